@@ -2,7 +2,7 @@ hook_dir = shipped_dir / 'hook'
 configure_file(input: 'sitecustomize.py', output: 'sitecustomize.py', copy: true, install_dir: hook_dir)
 shared_module(
   '_rerail_native',
-  files('../src/native/module.c', '../src/native/output_copy.c'),
+  files('../src/native/module.c', '../src/native/output_copy.c', '../src/native/watch_call.c'),
   name_prefix: '',
   include_directories: includes,
   gnu_symbol_visibility: 'hidden',

@@ -8,6 +8,7 @@ foreach name : [
   'prefilter',
   'prefix',
   'recovery',
+  'resume',
 ]
   test(name, executable('test_' + name, 'unit/test_' + name + '.c', dependencies: [core, cmocka]))
 endforeach

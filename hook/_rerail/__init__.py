@@ -7,7 +7,7 @@ starts no thread, and never raises or prints.
 import _signal  # type: ignore[import-not-found]
 import os
 
-from _rerail import lifecycle, link
+from _rerail import errors, lifecycle, link
 
 # These probes only tell the supervisor things, so they load only where there is one.
 AT_START = ("ranks", "stacks", "dump", "output", "versions", "imports")
@@ -15,6 +15,16 @@ AT_START = ("ranks", "stacks", "dump", "output", "versions", "imports")
 WITH_LIBRARY = {
     "fork": ("torch.cuda", "_initialized"),
     "steps": ("torch.optim.optimizer", "register_optimizer_step_post_hook"),
+    "collectives": ("torch.distributed.distributed_c10d", "_update_default_pg"),
+    "crash": ("torch.utils.data.dataloader", "_MultiProcessingDataLoaderIter"),
+    "memory": ("torch.optim.optimizer", "register_optimizer_step_post_hook"),
+}
+# Each of these loads only where the supervisor has set its variable.
+ASKED_FOR = {
+    "batch": "RERAIL_SHRINK",
+    "ending": "RERAIL_RESTARTS",
+    "rescue": "RERAIL_RESCUE",
+    "resume": "RERAIL_RESUME",
 }
 
 
@@ -45,9 +55,13 @@ def install() -> None:
     hide_preload()
     load_native_module()
     lifecycle.start()
+    errors.start()
     if link.connect():
         for probe in AT_START:
             lifecycle.load(probe)
+        for probe, variable in ASKED_FOR.items():
+            if variable in os.environ:
+                lifecycle.load(probe)
         lifecycle.emit("connected")
     for probe, (module, name) in WITH_LIBRARY.items():
         lifecycle.when_imported(module, name, lambda probe=probe: lifecycle.load(probe))

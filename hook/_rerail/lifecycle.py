@@ -8,7 +8,9 @@ import      Python is about to look for a top-level module, whose name the liste
 group       the process has joined a process group
 first-step  the first optimizer step has ended
 step        an optimizer step has ended
-exit        the program has ended, and its own atexit functions have run
+exception   the process is ending with this error; for a chain, once for each, the earliest first
+exiting     the program has ended, and its own atexit functions have run
+exit        just after that, once `exception` has been told of an error that nothing caught
 
 A probe that raises is dropped, and the others go on.
 """
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     Listener = Callable[..., object]
 
 _listeners: dict[str, tuple[Listener, ...]] = {}
+_dropped: set[str] = set()
 _awaited: list[tuple[str, str, Listener]] = []
 
 
@@ -44,6 +47,17 @@ def emit(event: str, *arguments: object) -> None:
 def when_imported(module: str, name: str, listener: Listener) -> None:
     """Calls it once, at the first import after that module has defined that name."""
     _awaited.append((module, name, listener))
+
+
+def guarded(listener: Listener) -> Listener:
+    """For a library to call. What it raises drops its probe, and then it is no longer called."""
+    probe = _probe_of(listener.__module__)
+
+    def call(*arguments: object, **_: object) -> None:
+        if probe not in _dropped:
+            _call(listener, *arguments)
+
+    return call
 
 
 def load(probe: str) -> None:
@@ -62,14 +76,22 @@ def _call(listener: Listener, *arguments: object) -> None:
         _fail(listener.__module__, error)
 
 
+def _probe_of(module: str) -> str:
+    return module.replace("_rerail.", "", 1).replace("probes.", "", 1).partition(".")[0]
+
+
 def _fail(module: str, error: Exception) -> None:
     if _is_from_signal_handler(error):
         raise error
+    probe = _probe_of(module)
+    _dropped.add(probe)
     for event, listeners in tuple(_listeners.items()):
         # It must still undo what it has begun.
         if event not in ("forked", "exit"):
-            _listeners[event] = tuple(each for each in listeners if each.__module__ != module)
-    link.send("dropped", probe=module.rpartition(".")[2], error=type(error).__name__)
+            _listeners[event] = tuple(
+                each for each in listeners if _probe_of(each.__module__) != probe
+            )
+    link.send("dropped", probe=probe, error=type(error).__name__)
 
 
 def _is_from_signal_handler(error: Exception) -> bool:
@@ -106,6 +128,7 @@ def _in_child() -> None:
 
 
 def _at_exit() -> None:
+    emit("exiting")
     emit("exit")
     link.let_go()
 

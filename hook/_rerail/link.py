@@ -91,11 +91,14 @@ def _encode(value: object) -> str:
     if isinstance(value, str):
         return encode_basestring_ascii(value.encode(errors="replace").decode())
     if isinstance(value, dict):
-        pairs = (f'"{key}":{_encode(each)}' for key, each in value.items() if each is not None)
+        pairs = (
+            f"{_encode(key)}:{_encode(each)}" for key, each in value.items() if each is not None
+        )
         return "{" + ",".join(pairs) + "}"
-    if isinstance(value, list):
+    if isinstance(value, (list, tuple)):
         return "[" + ",".join(map(_encode, value)) + "]"
-    return str(value).lower()
+    text = str(value).lower()
+    return "null" if text in ("none", "nan", "inf", "-inf") else text
 
 
 def send(name: str, lend: int | None = None, /, **fields: object) -> bool:
@@ -116,6 +119,11 @@ def send(name: str, lend: int | None = None, /, **fields: object) -> bool:
             raise
         return False
     return True
+
+
+def report(kind: str, /, **fields: object) -> bool:
+    """Puts something that this process saw into the record, for the verdict."""
+    return send("report", kind=kind, **fields)
 
 
 def answer_requests() -> None:

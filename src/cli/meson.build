@@ -1,17 +1,1 @@
-cli_sources = files(
-  'causes.c',
-  'command.c',
-  'common.c',
-  'completion.c',
-  'doctor.c',
-  'explain.c',
-  'help.c',
-  'job.c',
-  'main.c',
-  'manual.c',
-  'meter.c',
-  'shells.c',
-  'triage.c',
-  'run.c',
-  'runs.c',
-)
+cli_sources = files(run_command('find', '.', '-name', '*.c', check: true).stdout().split())

@@ -162,7 +162,7 @@ static void add_failure(struct verdict *verdict, const struct evidence *evidence
     complete_cause(&verdict->cause, evidence, judgement);
     ranks_work_out(verdict, evidence, judgement);
     if (rule->cause->arithmetic == ARITHMETIC_GPU_MEMORY)
-        gpu_memory_work_out(verdict, evidence->rules, evidence->context.facts);
+        gpu_memory_work_out(verdict, evidence);
     const struct rule *conflict = releases_work_out(&verdict->cause, evidence, judgement->cause);
     rule = conflict ? conflict : rule;
 
@@ -176,6 +176,8 @@ static void add_failure(struct verdict *verdict, const struct evidence *evidence
     verdict->retry = incident && incident->retry != RETRY_UNSET  ? incident->retry
                      : rule_stands && rule->retry != RETRY_UNSET ? rule->retry
                                                                  : MAX(cause->retry, RETRY_NO);
+    if (json_is_true(json_object_get(verdict->cause.facts, "no_batch_fits")))
+        verdict->retry = RETRY_NO;
     /* A script's own faults, and the scheduler's decisions, follow the job from host to host. */
     verdict->blames_host = cause->blames_host || verdict->retry == RETRY_ELSEWHERE ||
                            verdict->retry == RETRY_SAME || verdict->retry == RETRY_WHEN_FREE;

@@ -271,8 +271,10 @@ static void find_neighbor_in_readings(struct verdict *verdict, struct figures *f
                    (int64_t)((1 - NOTABLE_SHARE) * (double)read.total));
 }
 
-void gpu_memory_work_out(struct verdict *verdict, const struct rules *rules, const json_t *context)
+void gpu_memory_work_out(struct verdict *verdict, const struct evidence *evidence)
 {
+    const struct rules *rules = evidence->rules;
+    const json_t *context = evidence->context.facts;
     json_t *facts = verdict->cause.facts;
     struct figures figures = read_figures(facts);
     add_notes(verdict, &figures, context);

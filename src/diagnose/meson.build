@@ -1,32 +1,4 @@
-diagnose_sources = files(
-  'advice.c',
-  'already_on.c',
-  'api_error.c',
-  'callers.c',
-  'changes.c',
-  'compose.c',
-  'culprit.c',
-  'diagnose.c',
-  'entries_chain.c',
-  'entries_contest.c',
-  'entries_outcome.c',
-  'entries_standing.c',
-  'examples.c',
-  'gpu_memory.c',
-  'pins.c',
-  'precedence.c',
-  'ranks.c',
-  'reason.c',
-  'release_match.c',
-  'release_pin.c',
-  'release_table.c',
-  'releases.c',
-  'situation.c',
-  'stacks.c',
-  'trace.c',
-  'triage.c',
-  'verdict.c',
-)
+diagnose_sources = files(run_command('find', '.', '-name', '*.c', check: true).stdout().split())
 
 # The file is written anew when the table changes, so that it is compiled again.
 diagnose_sources += custom_target(

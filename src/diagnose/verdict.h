@@ -44,7 +44,8 @@ struct advice {
     char *text, *command;
 };
 
-enum share_kind { SHARE_OTHER, SHARE_JOB };
+/* SHARE_JOB is all of the job's part, or what the three before it leave of that. */
+enum share_kind { SHARE_OTHER, SHARE_WEIGHTS, SHARE_GRADIENTS, SHARE_OPTIMIZER, SHARE_JOB };
 
 /* One holder's part of a GPU's memory. What the shares leave is free. */
 struct share {

@@ -33,6 +33,8 @@ void evidence_free(struct evidence *evidence)
     roster_free(&evidence->roster);
     json_decref(evidence->setup);
     json_decref(evidence->last_success);
+    json_decref(evidence->reports);
+    json_decref(evidence->process_ends);
     strings_free(&evidence->unlisted_versions);
     *evidence = (struct evidence){0};
 }
@@ -166,4 +168,25 @@ struct finding *evidence_add_sighting(struct evidence *evidence, const json_t *s
     evidence_note_process(evidence, &place.origin);
     vec_push(&evidence->findings.all, finding);
     return finding;
+}
+
+bool evidence_may_be_from(const json_t *event, const struct origin *origin)
+{
+    struct origin own = evidence_origin_of(event);
+    if (own.rank >= 0 && origin->rank >= 0)
+        return own.rank == origin->rank;
+    return (own.local_rank < 0 || origin->local_rank < 0 || own.local_rank == origin->local_rank) &&
+           (!*own.host || !*origin->host || text_equal(own.host, origin->host));
+}
+
+const json_t *evidence_last_report(const struct evidence *evidence, const char *kind,
+                                   const struct origin *origin)
+{
+    for (size_t i = json_array_size(evidence->reports); i-- > 0;) {
+        const json_t *report = json_array_get(evidence->reports, i);
+        if (text_equal(json_get_text(report, "kind"), kind) &&
+            (!origin || evidence_may_be_from(report, origin)))
+            return report;
+    }
+    return NULL;
 }

@@ -40,6 +40,9 @@ struct evidence {
      * forms are those of the events in docs/records.md.
      */
     json_t *setup, *last_success;
+    /* Of a recorded run's latest attempt, as arrays of events: what probes saw, and who ended. */
+    json_t *reports, *process_ends;
+    int64_t steps; /* the most optimizer steps that a process of it took; 0 where none were seen */
     struct strings unlisted_versions; /* the facts that choose advice, and that no report lists */
     bool saw_done, saw_epilogue, cut_a_line, cut_a_stack;
     /* Where set, told of each rule that fires and of each block that is read. */
@@ -81,3 +84,8 @@ void evidence_supersede(struct evidence *evidence, int64_t offset, const char *n
 void evidence_note_first_failure(struct evidence *evidence, const char *name);
 /* Remembers who a process is, for findings that give only some of it. */
 void evidence_note_process(struct evidence *evidence, const struct origin *origin);
+/* Whether an event may be from the process at `origin`: nothing known of the two differs. */
+bool evidence_may_be_from(const json_t *event, const struct origin *origin);
+/* The latest report of a kind that may be from that process, or from any for NULL; or NULL. */
+const json_t *evidence_last_report(const struct evidence *evidence, const char *kind,
+                                   const struct origin *origin);

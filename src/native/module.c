@@ -3,6 +3,7 @@
 #include <stdint.h>
 
 #include "native/output_copy.h"
+#include "native/watch_call.h"
 
 /* addresses(): where this thread's state and the runtime's are in memory. */
 static PyObject *addresses(PyObject *module, PyObject *nothing)
@@ -47,6 +48,9 @@ static PyMethodDef functions[] = {
     {"new_output_copy", output_copy_start, METH_NOARGS, NULL},
     {"copying", output_copy_wrap_text, METH_O, NULL},
     {"counting", output_copy_wrap_file, METH_O, NULL},
+    {"before_call", watch_call_before, METH_O, NULL},
+    {"after_call", watch_call_after, METH_O, NULL},
+    {"as_method", watch_call_as_method, METH_O, NULL},
     {0},
 };
 

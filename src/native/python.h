@@ -12,11 +12,13 @@ typedef struct {
     void *type;
 } PyObject;
 
-enum { METH_NOARGS = 4, METH_O = 8 };
+enum { METH_VARARGS = 1, METH_KEYWORDS = 2, METH_NOARGS = 4, METH_O = 8 };
+
+typedef PyObject *(*PyCFunction)(PyObject *self, PyObject *argument);
 
 typedef struct {
     const char *name;
-    PyObject *(*function)(PyObject *self, PyObject *argument);
+    PyCFunction function;
     int flags;
     const char *doc;
 } PyMethodDef;
@@ -34,6 +36,8 @@ typedef struct {
 
 PyObject *PyModuleDef_Init(PyModuleDef *definition);
 PyObject *PyCFunction_NewEx(PyMethodDef *definition, PyObject *self, PyObject *module);
+PyObject *PyObject_Call(PyObject *callable, PyObject *arguments, PyObject *keywords);
+PyObject *PyErr_NoMemory(void);
 PyObject *PyObject_CallFunctionObjArgs(PyObject *callable, ...);
 PyObject *Py_BuildValue(const char *format, ...);
 const char *PyUnicode_AsUTF8AndSize(PyObject *text, ssize_t *size);
@@ -43,5 +47,7 @@ void Py_DecRef(PyObject *object);
 void PyErr_Clear(void);
 void Py_IncRef(PyObject *object);
 void *PyThreadState_Get(void);
+/* Not stable, but the same in every version. */
+PyObject *PyInstanceMethod_New(PyObject *function);
 /* Not stable, but only its address is taken. */
 __attribute__((weak)) extern char _PyRuntime;

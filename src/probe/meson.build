@@ -1,18 +1,1 @@
-probe_sources = files(
-  'activity.c',
-  'checkpoint.c',
-  'checkpoint_file.c',
-  'child.c',
-  'code.c',
-  'gpu.c',
-  'gpu_message.c',
-  'kernel_log.c',
-  'memory.c',
-  'nvml.c',
-  'packages.c',
-  'pickle.c',
-  'process.c',
-  'python_lines.c',
-  'python_stacks.c',
-  'zip.c',
-)
+probe_sources = files(run_command('find', '.', '-name', '*.c', check: true).stdout().split())

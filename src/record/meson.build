@@ -1,10 +1,1 @@
-record_sources = files(
-  'history.c',
-  'output.c',
-  'record.c',
-  'replay.c',
-  'same_job.c',
-  'setup.c',
-  'store.c',
-  'writer.c',
-)
+record_sources = files(run_command('find', '.', '-name', '*.c', check: true).stdout().split())

@@ -166,6 +166,23 @@ static void add_sightings(struct evidence *evidence, const struct record_node *n
     }
 }
 
+static void add_inside(struct evidence *evidence, const struct record *record, int64_t attempt)
+{
+    evidence->reports = json_array();
+    evidence->process_ends = json_array();
+    vec_each(node, &record->nodes) {
+        size_t index;
+        json_t *event;
+        each_event(event, index, node, attempt) {
+            if (record_event_is(event, "report"))
+                json_array_append(evidence->reports, event);
+            if (record_event_is(event, "process-end"))
+                json_array_append(evidence->process_ends, event);
+            evidence->steps = MAX(evidence->steps, json_get_count(event, "steps"));
+        }
+    }
+}
+
 /* A line of a node's whole output is a line of one of its segments. */
 static void locate(char **file, int64_t *line, const struct record *record, int64_t attempt)
 {
@@ -213,6 +230,7 @@ struct verdict replay_conclude(struct evidence *evidence, const struct record *r
     for (size_t i = 0; i < record->nodes.count; i++)
         add_sightings(evidence, order[i].node, attempt,
                       node_failed && order[i].node != record->nodes.items);
+    add_inside(evidence, record, attempt);
     add_stall(evidence, record, attempt);
     evidence_add_command(evidence,
                          json_object_get(record_last(events, "attempt", attempt), "command"));

@@ -97,7 +97,11 @@ static void add_excerpt(struct markup *page, const struct problem *cause, bool b
 
 static void add_memory(struct markup *page, const struct memory_bar *bar)
 {
-    static const char *const kinds[] = {[SHARE_OTHER] = "other", [SHARE_JOB] = "job"};
+    static const char *const kinds[] = {[SHARE_OTHER] = "other",
+                                        [SHARE_WEIGHTS] = "weights",
+                                        [SHARE_GRADIENTS] = "gradients",
+                                        [SHARE_OPTIMIZER] = "optimizer",
+                                        [SHARE_JOB] = "job"};
     markup_write(page,
                  bar->gpu >= 0 ? "<figure><figcaption><b>GPU %zu</b>"
                                : "<figure><figcaption><b>GPU</b>",

@@ -50,6 +50,11 @@ static void add_message(struct buf *out, const char *message, bool colour)
 
 static void add_bar(struct buf *out, const struct memory_bar *bar, bool colour)
 {
+    static const char marks[] = {[SHARE_OTHER] = '#',
+                                 [SHARE_WEIGHTS] = 'w',
+                                 [SHARE_GRADIENTS] = 'g',
+                                 [SHARE_OPTIMIZER] = 'o',
+                                 [SHARE_JOB] = '='};
     buf_add_text(out, "  GPU");
     if (bar->gpu >= 0)
         buf_printf(out, " %lld", (long long)bar->gpu);
@@ -59,16 +64,16 @@ static void add_bar(struct buf *out, const struct memory_bar *bar, bool colour)
     vec_each(share, &bar->shares) {
         held = MIN(held + share->bytes, bar->total);
         size_t edge = (size_t)((2 * held * BAR_WIDTH / bar->total + 1) / 2);
-        buf_add_text(out, style(colour, share->kind == SHARE_JOB ? STYLE_QUOTED : STYLE_WARNING));
-        buf_repeat(out, share->kind == SHARE_JOB ? '=' : '#', edge - drawn);
+        buf_add_text(out, style(colour, share->kind == SHARE_OTHER ? STYLE_WARNING : STYLE_QUOTED));
+        buf_repeat(out, marks[share->kind], edge - drawn);
         buf_add_text(out, style(colour, STYLE_PLAIN));
         drawn = edge;
     }
     buf_repeat(out, '.', BAR_WIDTH - drawn);
     buf_add_text(out, "]\n");
     vec_each(share, &bar->shares) {
-        AUTO_FREE char *lead = text_format("    %c %s  ", share->kind == SHARE_JOB ? '=' : '#',
-                                           units_size(share->bytes).text);
+        AUTO_FREE char *lead =
+            text_format("    %c %s  ", marks[share->kind], units_size(share->bytes).text);
         wrap_text(out, lead, 6, share->label);
     }
 }

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "run/recover/policy.h"
-#include "run/recover/resume.h"
 #include "run/recover/shrink.h"
 #include "run/watch/trend.h"
 #include "run/watch/watchdog.h"
@@ -163,26 +162,6 @@ TEST(shrinking_keeps_the_effective_batch_or_refuses)
     }
 }
 
-TEST(resuming_replaces_the_argument_in_any_form)
-{
-    static const char *const cases[][3] = {
-        {"python t.py --lr 1", "--ckpt_path {}", "python t.py --lr 1 --ckpt_path 'a b'"},
-        {"python t.py --ckpt-path=x --lr 1", "--ckpt_path {}",
-         "python t.py --lr 1 --ckpt_path 'a b'"},
-        {"python t.py --resume --lr 1", "--resume={}", "python t.py --lr 1 '--resume=a b'"},
-        {"python t.py +ckpt=x lr=1", "ckpt={}", "python t.py lr=1 'ckpt=a b'"},
-        {"python t.py --auto data", "--auto --from '{}/s'",
-         "python t.py data --auto --from 'a b/s'"},
-        {"srun -r 1 python t.py -r x", "-r {}", "srun -r 1 python t.py -r 'a b'"},
-    };
-    for (size_t i = 0; i < countof(cases); i++) {
-        AUTO_STRINGS command = words_of(cases[i][0]);
-        resume_apply(&command, cases[i][1], "a b");
-        AUTO_FREE char *line = text_command_line(command.items);
-        assert_string_equal(line, cases[i][2]);
-    }
-}
-
 /* When the order first comes, checking once a second with no sign of life. */
 static int time_of(struct watchdog watchdog, enum watchdog_order order)
 {
@@ -246,7 +225,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_policy_follows_the_advice),
         cmocka_unit_test(shrinking_keeps_the_effective_batch_or_refuses),
-        cmocka_unit_test(resuming_replaces_the_argument_in_any_form),
         cmocka_unit_test(a_stall_waits_on_the_jobs_own_rhythm),
         cmocka_unit_test(only_steady_growth_is_a_leak),
     };

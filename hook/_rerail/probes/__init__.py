@@ -1,1 +1,1 @@
-"""One file a probe, each with a start(). A probe knows the lifecycle and the link, and no other."""
+"""One file or folder for each probe, with a start(). No probe knows another."""

@@ -1,4 +1,22 @@
-foreach name : ['__init__', 'dump', 'fork', 'imports', 'output', 'ranks', 'spill', 'stacks', 'steps', 'versions']
+foreach name : [
+  '__init__',
+  'batch',
+  'collectives',
+  'dump',
+  'ending',
+  'fork',
+  'imports',
+  'output',
+  'ranks',
+  'resume',
+  'spill',
+  'stacks',
+  'steps',
+  'versions',
+]
   file = name + '.py'
   configure_file(input: file, output: file, copy: true, install_dir: hook_dir / '_rerail/probes')
 endforeach
+subdir('crash')
+subdir('memory')
+subdir('rescue')

@@ -12,7 +12,7 @@
 #include "run/channel/stack_query.h"
 #include "run/process/say.h"
 
-enum { NOTED_MAX = 32 };
+enum { NOTED_MAX = 32, REPORT_KINDS_MAX = 32, REPORTS_OF_A_KIND_MAX = 128 };
 /* Training that goes on this long after a process's end shows that the end was not the job's. */
 #define OUTLIVED_SECONDS 5.0
 
@@ -137,6 +137,24 @@ static void take_dropped(const struct message *message)
     journal_add(journal, event);
 }
 
+static void take_report(const struct message *message)
+{
+    struct workers *workers = message->workers;
+    const char *kind = json_get_text(message->fields, "kind");
+    if (!kind || json_object_size(workers->report_counts) >= REPORT_KINDS_MAX)
+        return;
+    int64_t count = MAX(json_get_count(workers->report_counts, kind), 0);
+    if (count == REPORTS_OF_A_KIND_MAX)
+        return;
+    json_put_count(workers->report_counts, kind, count + 1);
+    json_t *event = journal_event(workers->journal, "report");
+    workers_put_identity(event, workers, message->worker);
+    json_object_del(message->fields, "protocol");
+    json_object_del(message->fields, "message");
+    json_object_update_missing(event, message->fields);
+    journal_add(workers->journal, event);
+}
+
 static void take_stacks(const struct message *message)
 {
     struct worker *worker = message->worker;
@@ -187,6 +205,7 @@ static const struct {
     {PROTOCOL_OUTPUT_COPY, take_output_copy},
     {PROTOCOL_PACKAGE, take_package},
     {PROTOCOL_IMPORT, take_import},
+    {PROTOCOL_REPORT, take_report},
     {PROTOCOL_DROPPED, take_dropped},
     {PROTOCOL_STACKS, take_stacks},
     {PROTOCOL_SYNC, take_sync},

@@ -20,6 +20,7 @@ bool workers_listen(struct workers *workers)
 {
     workers->noted = json_object();
     workers->imports = json_object();
+    workers->report_counts = json_object();
     workers->rank_ends = json_array();
     workers->listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     struct sockaddr_un address = {.sun_family = AF_UNIX};
@@ -53,6 +54,7 @@ void workers_begin_attempt(struct workers *workers)
     buf_free(&workers->unwritten);
     workers->fresh_start = 0;
     json_object_clear(workers->imports);
+    json_object_clear(workers->report_counts);
     json_array_clear(workers->rank_ends);
 }
 
@@ -176,5 +178,6 @@ void workers_free(struct workers *workers)
     file_close(&workers->listener);
     json_decref(steal(workers->noted));
     json_decref(steal(workers->imports));
+    json_decref(steal(workers->report_counts));
     json_decref(steal(workers->rank_ends));
 }

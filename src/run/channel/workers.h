@@ -51,10 +51,11 @@ struct workers {
     int64_t steps;     /* the most that any has taken */
     int64_t all_steps; /* of all together */
     bool any_hooked, any_ended;
-    bool steps_dropped;  /* some process's probe for steps failed */
-    int64_t fresh_start; /* the latest offset recorded as one */
-    json_t *imports;     /* as channel/imports.h keeps them */
-    json_t *rank_ends;   /* of the first ranks that did not exit with 0, as events in order */
+    bool steps_dropped;    /* some process's probe for steps failed */
+    int64_t fresh_start;   /* the latest offset recorded as one */
+    json_t *imports;       /* as channel/imports.h keeps them */
+    json_t *report_counts; /* by kind */
+    json_t *rank_ends;     /* of the first ranks that did not exit with 0, as events in order */
     /* What those that died had printed and never written, and when the last of them died. */
     struct buf unwritten;
     double unwritten_time;

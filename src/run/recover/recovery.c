@@ -4,7 +4,6 @@
 #include "base/units.h"
 #include "run/process/environment.h"
 #include "run/process/say.h"
-#include "run/recover/resume.h"
 #include "run/recover/room.h"
 #include "run/recover/scheduler.h"
 #include "run/recover/shrink.h"
@@ -48,34 +47,17 @@ static void expand_segments(struct recovery *recovery)
 /* Builds the next attempt's command from the user's. */
 static void prepare_command(struct recovery *recovery, bool resuming)
 {
-    const struct run_options *options = options_of(recovery);
     struct strings *command = &recovery->supervisor->command;
     strings_free(command);
     strings_add_all(command, recovery->command.items);
-    if (!resuming || !options->checkpoints)
-        return;
-    AUTO_STRINGS remarks = {0};
-    AUTO_FREE char *checkpoint =
-        resume_choose(options->checkpoints, recovery->foreign, &recovery->resumed_from, &remarks);
-    vec_each(remark, &remarks)
-        say(relay_of(recovery), "%s", *remark);
-    if (checkpoint) {
-        say(relay_of(recovery), "resuming from %s", checkpoint);
-        resume_apply(command, options->resume, checkpoint);
-    } else {
-        say(relay_of(recovery),
-            "this run has written no whole checkpoint matching '%s', so the job starts as it first "
-            "did",
-            options->checkpoints);
-    }
+    start_point_prepare(&recovery->start_point, resuming);
 }
 
 void recovery_init(struct recovery *recovery, struct supervisor *supervisor)
 {
     *recovery = (struct recovery){.supervisor = supervisor};
     strings_add_all(&recovery->command, supervisor->options->command);
-    recovery->foreign = json_incref(json_object_get(
-        record_last(supervisor->journal.events, "start", 0), "foreign_checkpoints"));
+    start_point_init(&recovery->start_point, supervisor);
     size_t index;
     const json_t *result;
     each_result(result, index, recovery) {
@@ -102,21 +84,6 @@ int64_t recovery_next_attempt(const struct recovery *recovery)
 static uint64_t signature_of(const struct problem *cause)
 {
     return text_hash(text_hash((uint64_t)cause->frame.line, cause->frame.file), cause->id) >> 12;
-}
-
-/* Where checkpoints are known, steps that go no further than the last attempt's and save nothing
- * are none. */
-static bool made_progress(const struct recovery *recovery, const struct attempt *attempt)
-{
-    const char *pattern = options_of(recovery)->checkpoints;
-    if (!pattern)
-        return attempt->steps > 0 || attempt->printed_progress;
-    AUTO_STRINGS ignored = {0};
-    int64_t written;
-    free(resume_choose(pattern, recovery->foreign, &written, &ignored));
-    const json_t *before = record_last(recovery->supervisor->journal.events, "result", 0);
-    return written != recovery->resumed_from ||
-           attempt->steps > MAX(json_get_count(before, "steps"), 0);
 }
 
 static struct decision decide(const struct recovery *recovery, struct failure latest)
@@ -232,9 +199,13 @@ bool recovery_after(struct recovery *recovery, const struct attempt *attempt)
         return false;
     }
     struct decision decision = decide(
-        recovery, (struct failure){cause_of(recovery, verdict), verdict->retry,
-                                   signature_of(&verdict->cause), made_progress(recovery, attempt),
-                                   supervisor->stop_signal != 0, attempt->seconds});
+        recovery,
+        (struct failure){cause_of(recovery, verdict), verdict->retry, signature_of(&verdict->cause),
+                         start_point_made_progress(&recovery->start_point, attempt),
+                         supervisor->stop_signal != 0, attempt->seconds});
+    const char *objection = start_point_objection(&recovery->start_point, attempt);
+    if (objection && decision.action != ACTION_STOP)
+        decision = (struct decision){.action = ACTION_STOP, .reason = objection};
     AUTO_FREE char *change = NULL;
     struct error obstacle;
     if (decision.action == ACTION_SHRINK && !shrink(recovery, &change, &obstacle))
@@ -281,5 +252,5 @@ void recovery_summarise(const struct recovery *recovery)
 void recovery_free(struct recovery *recovery)
 {
     strings_free(&recovery->command);
-    json_decref(recovery->foreign);
+    start_point_free(&recovery->start_point);
 }

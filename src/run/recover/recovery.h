@@ -4,13 +4,12 @@
 #pragma once
 
 #include "run/recover/policy.h"
-#include "run/supervisor.h"
+#include "run/recover/start_point.h"
 
 struct recovery {
     struct supervisor *supervisor;
     struct strings command; /* the user's, as shrunk so far */
-    json_t *foreign;        /* checkpoints that this run did not write */
-    int64_t resumed_from;   /* when the current attempt's checkpoint was written, or 0 */
+    struct start_point start_point;
     bool requeued, hopeless;
 };
 

@@ -1,0 +1,38 @@
+"""Listens to the calls of a library's function. No frame is added, so tracebacks stay the same."""
+
+from __future__ import annotations
+
+import sys
+
+from _rerail import lifecycle
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Callable
+
+    from _rerail.lifecycle import Listener
+
+
+def before(owner: object, name: str, listener: Listener) -> None:
+    """The listener gets the arguments of each call, without those that are given by name."""
+    _wrap(owner, name, listener, sys.modules["_rerail_native"].before_call)
+
+
+def after(owner: object, name: str, listener: Listener) -> None:
+    """The listener gets those arguments as a tuple, and the result, of each call that returns."""
+    _wrap(owner, name, listener, sys.modules["_rerail_native"].after_call)
+
+
+def _wrap(owner: object, name: str, listener: Listener, wrap: Callable[[object], object]) -> None:
+    """`owner` is the module or the class that defines the function."""
+    function = vars(owner)[name]
+    signature = getattr(function, "__text_signature__", None)
+    holder: Any = type(sys)(getattr(function, "__module__", None) or "builtins")
+    holder.name = name
+    holder.doc = (f"{name}{signature}\n--\n\n" if signature else "") + (function.__doc__ or "")
+    holder.function = function
+    holder.listener = lifecycle.guarded(listener)
+    wrapper = wrap(holder)
+    if isinstance(owner, type):
+        wrapper = sys.modules["_rerail_native"].as_method(wrapper)
+    setattr(owner, name, wrapper)

@@ -1,0 +1,16 @@
+/* Wrappers that tell a listener of a call, and add no frame to a stack or a traceback. */
+#pragma once
+
+#include "native/python.h"
+
+/*
+ * before_call(holder): a function that calls holder.listener and then holder.function, with the
+ * same arguments. `holder` is a module, so that the result looks and pickles as a plain built-in
+ * function does. Its holder.name, holder.doc and __name__ become the name, text and module of that.
+ */
+PyObject *watch_call_before(PyObject *module, PyObject *holder);
+/* after_call(holder): the same, but holder.listener(arguments, result) follows a call that returns.
+ */
+PyObject *watch_call_after(PyObject *module, PyObject *holder);
+/* as_method(function): in a class it is bound to the instance, as a function of Python's is. */
+PyObject *watch_call_as_method(PyObject *module, PyObject *function);

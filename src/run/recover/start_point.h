@@ -1,0 +1,21 @@
+/* Where an attempt starts from: the beginning, or a checkpoint. */
+#pragma once
+
+#include "run/supervisor.h"
+
+struct start_point {
+    struct supervisor *supervisor;
+    json_t *foreign;      /* checkpoints that this run did not write */
+    int64_t resumed_from; /* when the current attempt's checkpoint was written, or 0 */
+};
+
+void start_point_init(struct start_point *point, struct supervisor *supervisor);
+/* Changes the supervisor's command for the next attempt, and says where that starts. */
+void start_point_prepare(struct start_point *point, bool restarting);
+/* Whether another attempt would start from saved work. */
+bool start_point_can_resume(const struct start_point *point);
+/* Whether the attempt that has just ended got further than the one before. */
+bool start_point_made_progress(const struct start_point *point, const struct attempt *attempt);
+/* Why no attempt should follow the one that has just ended, as a clause; or NULL. */
+const char *start_point_objection(struct start_point *point, const struct attempt *attempt);
+void start_point_free(struct start_point *point);
