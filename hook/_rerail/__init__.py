@@ -24,7 +24,6 @@ ASKED_FOR = {
     "batch": "RERAIL_SHRINK",
     "ending": "RERAIL_RESTARTS",
     "rescue": "RERAIL_RESCUE",
-    "resume": "RERAIL_RESUME",
 }
 
 

@@ -9,6 +9,7 @@
 #include "run/run.h"
 
 #define DEFAULT_GRACE 30.0
+#define DEFAULT_RESCUE "rerail-rescue"
 
 /* Each reader leaves the value alone where its flag is absent, and says what is wrong with it. */
 
@@ -87,8 +88,8 @@ static const char *find_conflict(const struct run_options *options)
         return "--resume needs {} where the checkpoint's path goes, as in '--ckpt_path {}'";
     if (options->resume && !arguments_split(options->resume, &words, &ignored))
         return "--resume has a quote that is never closed";
-    if (options->resume && !retries)
-        return "--resume needs --restarts or --requeue, since it only acts on a restart";
+    if (options->resume && !retries && !options->continues)
+        return "--resume needs --restarts, --requeue or --continue, since it does nothing alone";
     if (options->resume && arguments_are_in_shell_string(&command))
         return "--resume cannot reach the arguments inside a shell's -c string; pass them on with "
                "\"$@\"";
@@ -102,6 +103,12 @@ static const char *find_conflict(const struct run_options *options)
         return "--requeue contradicts --restarts 0";
     if (options->requeue && options->no_record)
         return "--requeue contradicts --no-record: the record carries the run across allocations";
+    if (options->rescue && options->no_hook)
+        return "--rescue contradicts --no-hook: it is the hook that saves";
+    if (options->continues && options->no_hook)
+        return "--continue contradicts --no-hook: it is the hook that resumes a rescue";
+    if (options->continues && options->no_record)
+        return "--continue contradicts --no-record: the records tell what earlier runs left";
     if (options->wait_for_memory && options->no_gpu_watch)
         return "--wait-for-memory contradicts --no-gpu-watch";
     if (options->dir && options->no_record)
@@ -116,6 +123,7 @@ static int run(const struct arguments *arguments)
     AUTO_STRINGS given = {0};
     vec_each(setting, &arguments->settings)
         strings_adopt(&given, text_format("--%s", setting->name));
+    const char *rescue = command_value(arguments, "rescue");
     struct run_options options = {
         .command = arguments->operands,
         .given = given.items,
@@ -135,6 +143,8 @@ static int run(const struct arguments *arguments)
         .accumulation_argument = command_value(arguments, "accumulation-arg"),
         .checkpoints = command_value(arguments, "checkpoints"),
         .resume = command_value(arguments, "resume"),
+        .rescue = rescue && !*rescue ? DEFAULT_RESCUE : rescue,
+        .continues = command_value(arguments, "continue"),
         .spill = command_value(arguments, "spill"),
         .spill_cap = -1,
     };
@@ -160,7 +170,8 @@ static const struct flag flags[] = {
              "a stall is only reported."},
     {.name = "grace",
      .value = "DURATION",
-     .help = "Time between TERM and KILL when rerail ends a job; 30s by default."},
+     .help = "Time between TERM and KILL when rerail ends a job, and the time that a rescue may "
+             "take; 30s by default."},
     {.name = "restarts", .value = "N", .help = "Restart up to N times, where the cause allows."},
     {.name = "retry",
      .value = "CAUSE=ADVICE",
@@ -177,7 +188,15 @@ static const struct flag flags[] = {
     {.name = "checkpoints", .value = "GLOB", .help = "Where the job writes checkpoints. Quote it."},
     {.name = "resume",
      .value = "ARGS",
-     .help = "What to add on a restart, with {} for this run's newest whole checkpoint."},
+     .help = "What to add to the command to resume, with {} for the newest sound checkpoint."},
+    {.name = "rescue",
+     .value = "DIR",
+     .help = "Save the last completed step when the job fails or is told to stop, in DIR or "
+             "in " DEFAULT_RESCUE ". Experimental on GPUs.",
+     .value_optional = true},
+    {.name = "continue",
+     .help = "Start from the newest sound checkpoint or rescue that earlier runs of this command "
+             "left."},
     {.name = "wait-for-memory",
      .value = "SIZE",
      .help = "Start only when each of the job's GPUs has this much free."},
@@ -223,7 +242,9 @@ const struct command run_command = {
             {"Guard a job", "rerail run -- python train.py"},
             {"Survive the night",
              "rerail run --restarts 3 --hang-timeout 15m -- torchrun train.py"},
-            {"Resume a Trainer job",
+            {"Lose no step, and go on from there after a fix",
+             "rerail run --rescue --continue -- python train.py"},
+            {"Resume from the job's own checkpoints",
              "rerail run --restarts 3 --checkpoints 'out/checkpoint-*' \\\n    --resume "
              "'--resume_from_checkpoint {}' -- python train.py"},
             {0},

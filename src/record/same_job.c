@@ -40,25 +40,33 @@ static char *name_program(const struct strings *command)
     return buf_steal(&name);
 }
 
+static const char *within_folder(const char *path, const char *cwd)
+{
+    if (cwd && text_starts(path, cwd) && path[strlen(cwd)] == '/')
+        path += strlen(cwd) + 1;
+    return text_starts(path, "./") ? path + 2 : path;
+}
+
+/* The script may stand inside a shell's -c string. */
+static void split_command(const struct strings *command, struct strings *words)
+{
+    vec_each(word, command) {
+        bool is_string = word > command->items && text_ends(word[-1], "c") && *word[-1] == '-';
+        strings_split(words, *word, is_string ? " \n;" : "");
+    }
+}
+
 char *same_job_script(const json_t *start)
 {
     AUTO_STRINGS command = {0};
     json_get_texts(start, "command", &command);
     AUTO_STRINGS words = {0};
-    /* The script may stand inside a shell's -c string. */
-    vec_each(word, &command)
-        strings_split(&words, *word,
-                      word > command.items && text_ends(word[-1], "c") && *word[-1] == '-' ? " \n;"
-                                                                                           : "");
+    split_command(&command, &words);
     if (!words.count)
         return NULL;
     const char *script = find_script(&words);
-    const char *cwd = json_get_text(start, "cwd");
-    if (!script)
-        return name_program(&command);
-    if (cwd && text_starts(script, cwd) && script[strlen(cwd)] == '/')
-        script += strlen(cwd) + 1;
-    return text_copy(text_starts(script, "./") ? script + 2 : script);
+    return script ? text_copy(within_folder(script, json_get_text(start, "cwd")))
+                  : name_program(&command);
 }
 
 bool same_job(const json_t *start, const json_t *other)
@@ -70,6 +78,64 @@ bool same_job(const json_t *start, const json_t *other)
     AUTO_FREE char *script = same_job_script(start);
     AUTO_FREE char *other_script = same_job_script(other);
     return script && text_equal(script, other_script);
+}
+
+static bool differs_in_each_allocation(const struct strings *words, const struct argument *argument)
+{
+    static const char *const names[] = {
+        "rdzv_id",    "rdzv_endpoint", "master_addr",     "master_port",       "node_rank",
+        "local_addr", "machine_rank",  "main_process_ip", "main_process_port", "hostfile",
+        "nodelist",   "jobid",         "dist_url",
+    };
+    for (size_t i = 0; i < countof(names); i++) {
+        if (arguments_is_named(words, argument, names[i]))
+            return true;
+    }
+    return false;
+}
+
+/* The caller owns the array. The program is left out: `python` may be named by its path. */
+static json_t *lasting_arguments(const json_t *start, const char *cwd)
+{
+    AUTO_STRINGS command = {0};
+    AUTO_STRINGS words = {0};
+    json_get_texts(start, "command", &command);
+    split_command(&command, &words);
+    json_t *kept = json_array();
+    for (size_t i = 1; i < words.count; i++) {
+        const char *word = words.items[i];
+        struct argument argument;
+        size_t end = i;
+        if (text_equal(word, "run") && text_equal(text_basename(words.items[i - 1]), "rerail")) {
+            while (end < words.count && !text_equal(words.items[end], "--"))
+                end++;
+        }
+        if (end > i && end < words.count)
+            i = end;
+        else if (arguments_read(&words, i, &argument) &&
+                 differs_in_each_allocation(&words, &argument))
+            i = argument.has_value ? argument.value_word : i;
+        else
+            json_array_append_new(kept, json_text(within_folder(word, cwd)));
+    }
+    return kept;
+}
+
+bool same_job_and_arguments(const json_t *start, const json_t *other)
+{
+    if (!same_job(start, other) ||
+        !text_equal(json_get_text(start, "slurm_task"), json_get_text(other, "slurm_task")))
+        return false;
+    const char *cwd = json_get_text(start, "cwd");
+    json_auto_t *arguments = lasting_arguments(start, cwd);
+    json_auto_t *other_arguments = lasting_arguments(other, cwd);
+    return json_equal(arguments, other_arguments);
+}
+
+bool same_job_succeeded(const json_t *events)
+{
+    const json_t *result = record_last(events, "result", record_attempt(events));
+    return text_equal(json_get_text(result, "outcome"), "succeeded");
 }
 
 /* Such a run ends with 0 too, and shows nothing about the job. */
@@ -84,11 +150,8 @@ static bool succeeded(const char *path)
 {
     AUTO_RECORD record = {0};
     struct error ignored;
-    if (!record_open(&record, path, false, &ignored))
-        return false;
-    const json_t *events = record.nodes.items[0].events;
-    const json_t *result = record_last(events, "result", record_attempt(events));
-    return text_equal(json_get_text(result, "outcome"), "succeeded");
+    return record_open(&record, path, false, &ignored) &&
+           same_job_succeeded(record.nodes.items[0].events);
 }
 
 json_t *same_job_last_success(const char *store, const json_t *start)

@@ -13,6 +13,9 @@
 #include "run/process/environment.h"
 #include "run/process/foreground.h"
 #include "run/process/say.h"
+#include "run/recover/rescue.h"
+#include "run/recover/resume_check.h"
+#include "run/recover/saved_work.h"
 #include "run/recover/scheduler.h"
 #include "run/registration.h"
 #include "run/stall.h"
@@ -89,6 +92,8 @@ static void check_hook(struct supervisor *supervisor)
     if (options->hang_timeout > 0)
         say(&supervisor->relay, "%s, so --hang-timeout goes by output, files and the CPU's work",
             trouble);
+    if (options->rescue)
+        say(&supervisor->relay, "%s, so --rescue cannot save", trouble);
     if (supervisor->spill.on)
         say(&supervisor->relay, "%s, so --spill cannot give memory back between steps", trouble);
 }
@@ -103,7 +108,7 @@ static void pass_on_end_of_output(struct supervisor *supervisor)
 }
 
 /* Returns whether it had to be ended. */
-static bool watch(struct supervisor *supervisor, struct survey *survey,
+static bool watch(struct supervisor *supervisor, struct survey *survey, struct resume_check *resume,
                   attempt_stop_handler *on_stop, void *context)
 {
     pid_t root = supervisor->tree.root;
@@ -127,6 +132,9 @@ static bool watch(struct supervisor *supervisor, struct survey *survey,
         if (now < next_check)
             continue;
         next_check = now + watchdog_interval(&supervisor->watchdog);
+        resume_check_tick(resume);
+        if (!supervisor->tree.root)
+            break;
         if (on_stop && supervisor->stop_signal == SIGTERM &&
             now > supervisor->stop_time + STOP_NOTICE_SECONDS) {
             scheduler_read_notice(supervisor);
@@ -201,7 +209,8 @@ static void note_exit(struct supervisor *supervisor, const struct attempt *attem
     journal_add(&supervisor->journal, event);
 }
 
-static void judge(struct supervisor *supervisor, struct survey *survey, struct attempt *attempt)
+static void judge(struct supervisor *supervisor, struct survey *survey, struct resume_check *resume,
+                  struct attempt *attempt)
 {
     bool failed = attempt->wait_status || attempt->hung;
     if (supervisor->late_bytes)
@@ -223,6 +232,7 @@ static void judge(struct supervisor *supervisor, struct survey *survey, struct a
         exit_evidence_add_gpu_faults(&supervisor->sampler);
     else if (failed)
         exit_evidence_add_failure(&supervisor->sampler, attempt->wait_status);
+    resume_check_stop(resume);
     note_exit(supervisor, attempt);
     supervisor->stop_outlived = false;
     survey_finish(survey, failed);
@@ -248,6 +258,9 @@ static void judge(struct supervisor *supervisor, struct survey *survey, struct a
         attempt->verdict = replay_conclude(&supervisor->evidence, &record, false);
     }
     evidence_free(&supervisor->evidence);
+    saved_work_follow(json_array_get(supervisor->trails, 0), &record);
+    resume_check_conclude(resume, &record, attempt);
+    rescue_read_outcome(supervisor, &record);
 }
 
 static int launch_status(int failure)
@@ -269,6 +282,7 @@ struct attempt attempt_run(struct supervisor *supervisor, int64_t number,
         relay_launched(&supervisor->relay);
         supervisor->relay.job_fds[0] = supervisor->relay.job_fds[1] = -1;
     }
+    struct resume_check resume = resume_check_begin(supervisor);
     attempt.launch_error =
         job_tree_launch(&supervisor->tree, supervisor->command.items, supervisor->environment.items,
                         supervisor->relay.job_fds, &supervisor->signals, &supervisor->keeper);
@@ -278,11 +292,13 @@ struct attempt attempt_run(struct supervisor *supervisor, int64_t number,
         process_close_inherited();
     pid_t root = supervisor->tree.root;
     struct survey survey = {.supervisor = supervisor};
-    attempt.hung = watch(supervisor, &survey, on_stop, context);
+    attempt.hung = watch(supervisor, &survey, &resume, on_stop, context);
     foreground_reclaim(root);
     attempt.wait_status = attempt.launch_error ? W_EXITCODE(launch_status(attempt.launch_error), 0)
                           : supervisor->tree.root ? SIGKILL
                                                   : supervisor->tree.wait_status;
+    if (!attempt.hung)
+        rescue_wait(supervisor, attempt.wait_status);
     finish_output(supervisor, attempt.wait_status || attempt.hung);
     fail_for_lost_output(supervisor, &attempt);
     stop_watch_settle(supervisor, attempt.wait_status);
@@ -292,6 +308,6 @@ struct attempt attempt_run(struct supervisor *supervisor, int64_t number,
     progress_take_printed(&supervisor->progress, supervisor->rules, &supervisor->workers);
     attempt.printed_progress = supervisor->progress.news.advances > 0;
     attempt.seconds = clock_steady() - started;
-    judge(supervisor, &survey, &attempt);
+    judge(supervisor, &survey, &resume, &attempt);
     return attempt;
 }

@@ -30,6 +30,8 @@ struct run_options {
     bool shrink, requeue, exit_by_cause;
     const char *batch_argument, *accumulation_argument;
     const char *checkpoints, *resume;
+    const char *rescue; /* the folder that holds each run's own, or NULL */
+    bool continues;
     int64_t wait_for_memory; /* 0 for no wait */
     bool spill;
     int64_t spill_cap; /* -1 for the default */

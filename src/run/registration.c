@@ -7,14 +7,14 @@
 
 #include "base/mask.h"
 #include "base/text.h"
+#include "probe/checkpoint_list.h"
 #include "probe/child.h"
 #include "record/format.h"
 #include "record/store.h"
 #include "run/process/environment.h"
 #include "run/process/say.h"
-#include "run/recover/resume.h"
 
-/* A run with inner ones, and one that was requeued, have more to lose without their record. */
+/* A run that has inner ones, saves or was requeued has more to lose without its record. */
 #define NODES_START_SECONDS 5.0
 #define REQUEUE_SECONDS 30.0
 
@@ -55,9 +55,12 @@ static json_t *start_event(const struct supervisor *supervisor)
     json_put_text(event, "host", supervisor->journal.host);
     json_put_text(event, "slurm_job", getenv("SLURM_JOB_ID"));
     json_put_text(event, "slurm_step", getenv("SLURM_STEP_ID"));
+    if (getenv("SLURM_ARRAY_TASK_ID"))
+        json_put_text(event, "slurm_task", getenv("SLURM_ARRAY_TASK_ID"));
     json_put_text(event, "supervisor", identity);
     if (options->checkpoints)
-        json_object_set_new(event, "foreign_checkpoints", resume_snapshot(options->checkpoints));
+        json_object_set_new(event, "foreign_checkpoints",
+                            checkpoint_list_snapshot(options->checkpoints));
     return event;
 }
 
@@ -106,7 +109,7 @@ static void keep_own_checkpoints(json_t *foreign, const json_t *earlier_foreign,
     json_t *written;
     void *next;
     json_object_foreach_safe(foreign, next, path, written) {
-        if (!json_equal(written, json_object_get(earlier_foreign, path)) &&
+        if (!checkpoint_list_had(earlier_foreign, json_integer_value(written)) &&
             json_integer_value(written) / 1000000000 <= left)
             json_object_del(foreign, path);
     }
@@ -181,8 +184,9 @@ static void start_as_lead(struct supervisor *supervisor, json_t *start)
     if (!options->no_record && !continue_requeued(supervisor, store, start))
         recorder_start(&journal->recorder, (struct recorder_place){.store = store});
     journal_add(journal, start);
-    double seconds =
-        expects_nodes(supervisor) ? NODES_START_SECONDS : SUPERVISOR_RECORD_START_SECONDS;
+    double seconds = expects_nodes(supervisor) || options->rescue || options->continues
+                         ? NODES_START_SECONDS
+                         : SUPERVISOR_RECORD_START_SECONDS;
     bool recorded = supervisor_flush_record(supervisor, seconds);
     if (recorded)
         start_pruning(supervisor, store);

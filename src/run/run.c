@@ -12,7 +12,9 @@
 #include "run/attempt.h"
 #include "run/process/environment.h"
 #include "run/process/say.h"
+#include "run/recover/earlier_runs.h"
 #include "run/recover/recovery.h"
+#include "run/recover/rescue.h"
 #include "run/recover/room.h"
 #include "run/recover/scheduler.h"
 #include "run/registration.h"
@@ -36,6 +38,7 @@ static void prepare_environment(struct supervisor *supervisor)
     environment_set(environment, PROTOCOL_CHANNEL_VARIABLE,
                     listening && (!options->no_hook || options->spill) ? supervisor->workers.address
                                                                        : NULL);
+    rescue_prepare(supervisor);
     if (options->spill) {
         struct memory memory = memory_read("");
         supervisor_read_gpus(supervisor, SUPERVISOR_GLANCE_SECONDS);
@@ -53,6 +56,14 @@ static void become_inner(struct run_options *options, struct relay *relay)
     if (options->dir)
         say(relay,
             "inside another rerail run, the record goes to that run's folder and not to --dir");
+    const char *outer_rescue = getenv(VARIABLE_RESCUE);
+    if ((options->rescue && !(outer_rescue && *outer_rescue)) || options->continues)
+        say(relay, "inside another rerail run, give --rescue and --continue to the outer one");
+    /* The hook has been promised that long. */
+    if (getenv(VARIABLE_RESCUE_SECONDS))
+        options->grace = MAX(strtod(getenv(VARIABLE_RESCUE_SECONDS), NULL), options->grace);
+    options->rescue = NULL;
+    options->continues = false;
     options->restarts = -1;
     options->requeue = false;
     options->checkpoints = NULL;
@@ -131,11 +142,16 @@ static void tear_down(struct supervisor *supervisor)
     job_tree_free(&supervisor->tree);
     strings_free(&supervisor->command);
     strings_free(&supervisor->environment);
+    json_decref(supervisor->trails);
+    json_decref(supervisor->rescue.report);
+    free(supervisor->handover.to_hook);
+    free(supervisor->handover.in_arguments);
     vec_free(&supervisor->notifier.running);
     vec_free(&supervisor->pending);
 }
 
-static void tell(struct supervisor *supervisor, const struct attempt *attempt)
+/* Returns whether the verdict was printed. */
+static bool tell(struct supervisor *supervisor, const struct attempt *attempt)
 {
     const struct verdict *verdict = &attempt->verdict;
     if (attempt->launch_error) {
@@ -144,26 +160,27 @@ static void tell(struct supervisor *supervisor, const struct attempt *attempt)
             attempt->launch_error == ENOENT && !strchr(program, '/')
                 ? "command not found"
                 : strerror(attempt->launch_error));
-        return;
+        return false;
     }
     if (verdict->outcome != OUTCOME_FAILED)
-        return;
+        return false;
     /* Nothing is added to a success, to `| head`, or to a Ctrl-C that the user has just pressed. */
     bool expected = rules_cause(supervisor->rules, verdict->cause.id)->asked_to_stop &&
                     supervisor->stop_signal == SIGINT;
     bool piped = WIFSIGNALED(attempt->wait_status) && WTERMSIG(attempt->wait_status) == SIGPIPE;
     if ((!attempt->wait_status && !attempt->hung) || expected || piped ||
         (supervisor->joined && getenv("SLURM_STEP_ID")))
-        return;
+        return false;
     /* The outer run gives the verdict, but a sweep that goes on past this trial will not fail. */
     if (supervisor->joined) {
         say(&supervisor->relay, "%s, in the outer run's record", verdict->cause.id);
-        return;
+        return false;
     }
     AUTO_BUF text = {0};
     buf_add_char(&text, '\n');
     text_report_verdict(&text, verdict, supervisor->options->colour);
     say_text(&supervisor->relay, &text);
+    return true;
 }
 
 static struct run_end end_of(const struct supervisor *supervisor, const struct attempt *attempt,
@@ -191,7 +208,8 @@ static struct run_end run_attempts(struct supervisor *supervisor)
             attempt_run(supervisor, recovery_next_attempt(&recovery), recovery_on_stop, &recovery);
         AUTO_VERDICT verdict = attempt.verdict;
         bool failed = verdict.outcome == OUTCOME_FAILED;
-        tell(supervisor, &attempt);
+        if (!tell(supervisor, &attempt))
+            rescue_tell(supervisor);
         if (failed)
             notifier_send(&supervisor->notifier, &verdict, "failure");
         if (failed && options->exit_by_cause)
@@ -201,6 +219,8 @@ static struct run_end run_attempts(struct supervisor *supervisor)
             relay_close(&supervisor->relay);
             continue;
         }
+        if (!failed)
+            rescue_remove_spent(supervisor);
         say_and_free(&supervisor->relay, spill_summary(&supervisor->spill));
         if (!supervisor->joined)
             recovery_summarise(&recovery);
@@ -221,7 +241,7 @@ struct run_end run_job(const struct run_options *options, struct rules *rules)
     if (!set_up(supervisor, &own))
         return (struct run_end){RUN_CANNOT_START, 0};
     bool ready = (!own.wait_for_memory || room_wait_for_memory(supervisor, own.wait_for_memory)) &&
-                 room_wait(supervisor, 0);
+                 earlier_runs_read(supervisor) && room_wait(supervisor, 0);
     struct run_end end = ready ? run_attempts(supervisor)
                                : (struct run_end){RUN_CANNOT_START, supervisor->stop_signal};
     tear_down(supervisor);

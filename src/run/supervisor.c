@@ -77,7 +77,7 @@ static void note_stop(struct supervisor *supervisor, int signal)
 {
     bool stands =
         supervisor->stop_signal && supervisor->stop_signal != SIGINT && !supervisor->stop_outlived;
-    supervisor->stop_outlived = false;
+    supervisor->stop_outlived = supervisor->stop_reached_all = false;
     supervisor->stop_time = clock_steady();
     if (stands)
         return;
@@ -134,6 +134,7 @@ static void forward_signals(struct supervisor *supervisor, double now)
             kill(supervisor->tree.root, pending->number);
     }
     supervisor->pending.count = kept;
+    supervisor->stop_reached_all |= sigismember(&shared, SIGTERM) == 1;
 }
 
 static void read_errand(struct supervisor *supervisor)

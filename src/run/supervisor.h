@@ -14,6 +14,13 @@ struct pending_signal {
     double due;
 };
 
+/* The saved work that an attempt was handed. Each path is owned, or NULL. */
+struct handover {
+    char *to_hook, *in_arguments;
+    bool taken;   /* the job was seen to load or open one of them */
+    bool ignored; /* it was seen to train without opening the second */
+};
+
 /* For a reading that is only nice to have. */
 #define SUPERVISOR_GLANCE_SECONDS 3.0
 /* How long the record's folder may hold up a job's start, and its end. */
@@ -42,11 +49,19 @@ struct supervisor {
     /* Where in the output the bytes came that had last been waiting in the job's buffers. */
     int64_t late_offset, late_bytes;
 
+    json_t *trails; /* where this run has saved, then earlier ones: see recover/saved_work.h */
+    struct handover handover;
+    struct {
+        json_t *report;   /* the hook's, or NULL */
+        bool rank_failed; /* some process that had trained may not have exited with 0 */
+    } rescue;             /* of the attempt that ended last */
+
     VEC(struct pending_signal) pending; /* to be forwarded, unless the job has them already */
     int stop_signal;                    /* the request to stop that came from outside, or 0 */
     double stop_time;
-    bool stop_outlived;  /* the job handled that request, and trained on */
-    bool holding_output; /* the job's is not being read */
+    bool stop_reached_all; /* it was sent to the job's processes as well as to us */
+    bool stop_outlived;    /* the job handled that request, and trained on */
+    bool holding_output;   /* the job's is not being read */
     bool record_is_stuck, told_of_hook;
     pid_t pruner;
     int pruner_fd;

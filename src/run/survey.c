@@ -11,6 +11,8 @@
 #include "probe/packages.h"
 #include "record/same_job.h"
 #include "run/channel/imports.h"
+#include "run/process/say.h"
+#include "run/recover/earlier_runs.h"
 
 #define CHILD_SECONDS 60.0
 #define FAILED_SECONDS 3.0
@@ -50,6 +52,14 @@ static void read_last_success(const struct supervisor *supervisor, int fd)
         send_line(fd, setup);
 }
 
+static void read_unused_work(const struct supervisor *supervisor, int fd)
+{
+    AUTO_FREE char *line = earlier_runs_reminder(supervisor);
+    json_auto_t *found = json_pack("{so}", "line", json_text(line));
+    if (line)
+        send_line(fd, found);
+}
+
 static void read_packages(const struct supervisor *supervisor, int fd)
 {
     const char *python;
@@ -81,6 +91,11 @@ static void take_code(struct survey *survey, json_t *code)
 static void take_last_success(struct survey *survey, json_t *setup)
 {
     add_event(survey, "last-success", "setup", setup);
+}
+
+static void take_unused_work(struct survey *survey, json_t *found)
+{
+    say(&survey->supervisor->relay, "%s", json_get_text(found, "line"));
 }
 
 /* A package keeps the version that the job imported, until some process imports it again. */
@@ -128,6 +143,7 @@ static const struct {
 } parts[SURVEY_PARTS] = {
     [SURVEY_CODE] = {read_code, take_code},
     [SURVEY_LAST_SUCCESS] = {read_last_success, take_last_success},
+    [SURVEY_UNUSED_WORK] = {read_unused_work, take_unused_work},
     [SURVEY_PACKAGES] = {read_packages, take_packages},
 };
 
@@ -195,15 +211,21 @@ static void start_on_new_imports(struct survey *survey)
     survey->next_reading = clock_steady() + survey->interval;
 }
 
+/* The lead reads these once, for all of its nodes. */
+static bool is_wanted(const struct supervisor *supervisor, enum survey_part part)
+{
+    if (part == SURVEY_UNUSED_WORK &&
+        (supervisor->options->continues || supervisor->journal.attempt > 1))
+        return false;
+    return part != SURVEY_PACKAGES && supervisor->journal.recorder.open && !supervisor->joined;
+}
+
 static void serve(struct survey *survey)
 {
-    const struct supervisor *supervisor = survey->supervisor;
-    /* The lead reads these for all of its nodes. */
-    bool wanted = supervisor->journal.recorder.open && !supervisor->joined;
     for (enum survey_part part = 0; part < SURVEY_PARTS; part++) {
         if (survey->children[part].pid)
             collect(survey, part);
-        else if (part != SURVEY_PACKAGES && wanted && !survey->children[part].started)
+        else if (is_wanted(survey->supervisor, part) && !survey->children[part].started)
             start(survey, part);
     }
 }
@@ -222,8 +244,8 @@ static bool is_waiting(struct survey *survey, bool failed)
     if (failed || survey->supervisor->journal.recorder.open)
         start_on_new_imports(survey);
     const struct survey_child *children = survey->children;
-    return children[SURVEY_CODE].pid || children[SURVEY_PACKAGES].pid ||
-           (failed && children[SURVEY_LAST_SUCCESS].pid);
+    return children[SURVEY_CODE].pid || children[SURVEY_UNUSED_WORK].pid ||
+           children[SURVEY_PACKAGES].pid || (failed && children[SURVEY_LAST_SUCCESS].pid);
 }
 
 void survey_finish(struct survey *survey, bool failed)

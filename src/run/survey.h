@@ -1,12 +1,19 @@
 /*
  * Records what an attempt is made of, while it runs: its code, its packages, and the same of the
- * job's last success. Each is read by a child, so that a folder that hangs holds up nothing.
+ * job's last success. It also looks for saved work that the run leaves unused. Each is read by a
+ * child, so that a folder that hangs holds up nothing.
  */
 #pragma once
 
 #include "run/supervisor.h"
 
-enum survey_part { SURVEY_CODE, SURVEY_LAST_SUCCESS, SURVEY_PACKAGES, SURVEY_PARTS };
+enum survey_part {
+    SURVEY_CODE,
+    SURVEY_LAST_SUCCESS,
+    SURVEY_UNUSED_WORK,
+    SURVEY_PACKAGES,
+    SURVEY_PARTS
+};
 
 struct survey_child {
     pid_t pid; /* 0 where there is none */

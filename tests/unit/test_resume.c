@@ -32,10 +32,30 @@ TEST(resuming_replaces_the_argument_in_any_form)
     }
 }
 
+TEST(a_path_is_quoted_only_where_hydra_needs_it)
+{
+    static const char *const cases[][3] = {
+        {"ckpt={}", "out/last-v1.ckpt", "ckpt=out/last-v1.ckpt"},
+        {"ckpt={}", "out/epoch=3-step=40.ckpt", "ckpt='out/epoch=3-step=40.ckpt'"},
+        {"++a.b={}/state", "lr=1,x", "++a.b='lr=1,x/state'"},
+        {"ckpt={}", "it's ${x}", "ckpt='it\\'s \\${x}'"},
+        {"ckpt={}", "a\\b(\\", "ckpt='a\\b(\\\\'"},
+        {"ckpt=\"'{}'\"", "a=b", "ckpt='a=b'"},
+        {"--ckpt={}", "a=b", "--ckpt=a=b"},
+        {"{}", "a=b", "a=b"},
+    };
+    for (size_t i = 0; i < countof(cases); i++) {
+        AUTO_STRINGS command = words_of("python t.py");
+        resume_apply(&command, cases[i][0], cases[i][1]);
+        assert_string_equal(command.items[2], cases[i][2]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(resuming_replaces_the_argument_in_any_form),
+        cmocka_unit_test(a_path_is_quoted_only_where_hydra_needs_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

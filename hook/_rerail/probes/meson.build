@@ -8,7 +8,6 @@ foreach name : [
   'imports',
   'output',
   'ranks',
-  'resume',
   'spill',
   'stacks',
   'steps',

@@ -38,6 +38,14 @@ void environment_set(struct strings *environment, const char *name, const char *
         strings_adopt(environment, replacement);
 }
 
+char *environment_absolute_path(const char *path)
+{
+    if (*path == '/')
+        return text_copy(path);
+    AUTO_FREE char *cwd = getcwd(NULL, 0);
+    return cwd ? text_format("%s/%s", cwd[1] ? cwd : "", path) : NULL;
+}
+
 char *environment_find_library(const char *name)
 {
     AUTO_FREE char *path = file_shipped(name);

@@ -11,10 +11,18 @@
 /* The outer supervisor, so that what outlives it does not join. */
 #define VARIABLE_RUN_OWNER "RERAIL_RUN_OWNER"
 #define VARIABLE_HANG_TIMEOUT "RERAIL_HANG_TIMEOUT"
+/* For the hook: where to save, or empty to only resume; how long that may take; what to resume. */
+#define VARIABLE_RESCUE "RERAIL_RESCUE"
+#define VARIABLE_RESCUE_SECONDS "RERAIL_RESCUE_SECONDS"
+#define VARIABLE_RESCUE_FROM "RERAIL_RESCUE_FROM"
+/* The checkpoint that --resume gave the job, so that inner runs see whether it is opened. */
+#define VARIABLE_CHECKPOINT "RERAIL_CHECKPOINT"
 
 const char *environment_get(const struct strings *environment, const char *name);
 /* NULL unsets. */
 void environment_set(struct strings *environment, const char *name, const char *value);
+/* The path as a process in another folder needs it; NULL if ours is gone. The caller frees it. */
+char *environment_absolute_path(const char *path);
 
 /* The path by which a library that ships with rerail can be preloaded, or NULL. Free it. */
 char *environment_find_library(const char *name);

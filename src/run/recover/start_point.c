@@ -1,71 +1,137 @@
 #include "run/recover/start_point.h"
 
+#include "base/text.h"
+#include "run/process/environment.h"
 #include "run/process/say.h"
 #include "run/recover/resume.h"
 
 void start_point_init(struct start_point *point, struct supervisor *supervisor)
 {
-    const json_t *start = record_last(supervisor->journal.events, "start", 0);
-    *point =
-        (struct start_point){.supervisor = supervisor,
-                             .foreign = json_incref(json_object_get(start, "foreign_checkpoints"))};
+    *point = (struct start_point){.supervisor = supervisor};
+}
+
+static void forget_handover(struct supervisor *supervisor)
+{
+    free(supervisor->handover.to_hook);
+    free(supervisor->handover.in_arguments);
+    supervisor->handover = (struct handover){0};
+    environment_set(&supervisor->environment, VARIABLE_RESCUE_FROM, NULL);
+    environment_set(&supervisor->environment, VARIABLE_CHECKPOINT, NULL);
+}
+
+static void hand_to_hook(struct supervisor *supervisor, const char *path)
+{
+    AUTO_FREE char *absolute = environment_absolute_path(path);
+    supervisor->handover.to_hook = text_copy(path);
+    environment_set(&supervisor->environment, VARIABLE_RESCUE_FROM, absolute);
+    if (!environment_get(&supervisor->environment, VARIABLE_RESCUE))
+        environment_set(&supervisor->environment, VARIABLE_RESCUE, "");
+}
+
+static void hand_in_arguments(struct supervisor *supervisor, const char *path)
+{
+    AUTO_FREE char *absolute = environment_absolute_path(path);
+    supervisor->handover.in_arguments = text_copy(path);
+    environment_set(&supervisor->environment, VARIABLE_CHECKPOINT, absolute);
+    resume_apply(&supervisor->command, supervisor->options->resume, path);
+}
+
+/*
+ * A rescue never goes through --resume, since a script may read its step or its output folder from
+ * a checkpoint's name. The hook loads it, and the job's own checkpoint stays in the arguments for
+ * the case that the hook cannot.
+ */
+static void hand_over(struct supervisor *supervisor, const struct saved_work *work)
+{
+    AUTO_FREE char *name = saved_work_describe(work);
+    say(&supervisor->relay, "the job is to start from %s", name);
+    if (work->kind == SAVED_MATCH) {
+        hand_in_arguments(supervisor, work->path);
+        return;
+    }
+    hand_to_hook(supervisor, work->path);
+    AUTO_SAVED_WORK fallback = saved_work_newest(supervisor->trails, SAVED_MATCH, NULL);
+    if (fallback.path)
+        hand_in_arguments(supervisor, fallback.path);
+}
+
+static void say_nothing_found(struct supervisor *supervisor, bool restarting)
+{
+    const struct run_options *options = supervisor->options;
+    if (!restarting)
+        say(&supervisor->relay, "--continue found no sound checkpoint or rescue of an earlier run "
+                                "with the same arguments, so the job starts as its command says");
+    else if (options->checkpoints)
+        say(&supervisor->relay,
+            "this run has written no whole checkpoint matching '%s', so the job starts as it first "
+            "did",
+            options->checkpoints);
+    else
+        say(&supervisor->relay,
+            "there is no sound rescue or checkpoint to resume, so the job starts as it first did");
 }
 
 void start_point_prepare(struct start_point *point, bool restarting)
 {
-    const struct run_options *options = point->supervisor->options;
-    struct relay *relay = &point->supervisor->relay;
-    if (!restarting || !options->checkpoints)
+    struct supervisor *supervisor = point->supervisor;
+    const struct run_options *options = supervisor->options;
+    /* An inner run passes on what the outer one chose. */
+    if (supervisor->joined)
+        return;
+    forget_handover(supervisor);
+    if (!options->continues && !(restarting && (options->checkpoints || options->rescue)))
         return;
     AUTO_STRINGS remarks = {0};
-    AUTO_FREE char *checkpoint =
-        resume_choose(options->checkpoints, point->foreign, &point->resumed_from, &remarks);
+    saved_work_free(&point->handed);
+    point->handed = saved_work_newest(supervisor->trails, SAVED_RESUMABLE, &remarks);
     vec_each(remark, &remarks)
-        say(relay, "%s", *remark);
-    if (checkpoint) {
-        say(relay, "resuming from %s", checkpoint);
-        resume_apply(&point->supervisor->command, options->resume, checkpoint);
-    } else {
-        say(relay,
-            "this run has written no whole checkpoint matching '%s', so the job starts as it first "
-            "did",
-            options->checkpoints);
-    }
-}
-
-static int64_t newest_written(const struct start_point *point)
-{
-    const char *pattern = point->supervisor->options->checkpoints;
-    AUTO_STRINGS ignored = {0};
-    int64_t written = 0;
-    if (pattern)
-        free(resume_choose(pattern, point->foreign, &written, &ignored));
-    return written;
+        say(&supervisor->relay, "%s", *remark);
+    AUTO_SAVED_WORK plain = saved_work_newest(supervisor->trails, SAVED_PLAIN_RESCUE, NULL);
+    if (plain.written > point->handed.written)
+        say(&supervisor->relay,
+            "the rescue %s is of a plain PyTorch loop, so only the job itself can load it",
+            plain.path);
+    if (point->handed.path)
+        hand_over(supervisor, &point->handed);
+    else
+        say_nothing_found(supervisor, restarting);
 }
 
 bool start_point_can_resume(const struct start_point *point)
 {
-    return newest_written(point) != 0;
+    AUTO_SAVED_WORK newest = saved_work_newest(point->supervisor->trails, SAVED_RESUMABLE, NULL);
+    return newest.path;
 }
 
-/* Where checkpoints are known, steps that go no further than the last attempt's and save nothing
- * are none. */
+/* Where saved work is known, steps that go no further than the last attempt's and save nothing are
+ * none. Nor is a rescue of the step at which the attempt began. */
 bool start_point_made_progress(const struct start_point *point, const struct attempt *attempt)
 {
-    if (!point->supervisor->options->checkpoints)
+    const struct supervisor *supervisor = point->supervisor;
+    AUTO_SAVED_WORK newest = saved_work_newest(supervisor->trails, SAVED_RESUMABLE, NULL);
+    if (!supervisor->options->checkpoints && !newest.path)
         return attempt->steps > 0 || attempt->printed_progress;
-    const json_t *before = record_last(point->supervisor->journal.events, "result", 0);
-    return newest_written(point) != point->resumed_from ||
+    bool same_step =
+        newest.kind == SAVED_RESCUE && point->handed.path && newest.step == point->handed.step;
+    const json_t *before = record_last(supervisor->journal.events, "result", 0);
+    return (newest.written != point->handed.written && !same_step) ||
            attempt->steps > MAX(json_get_count(before, "steps"), 0);
 }
 
 const char *start_point_objection(struct start_point *point, const struct attempt *attempt)
 {
-    (void)point, (void)attempt;
-    return NULL;
+    (void)attempt;
+    if (!point->supervisor->handover.ignored)
+        return NULL;
+    /* The hook can still resume a rescue, whatever the job makes of its arguments. */
+    AUTO_SAVED_WORK next = saved_work_newest(point->supervisor->trails, SAVED_RESUMABLE, NULL);
+    return next.path && next.kind != SAVED_MATCH
+               ? NULL
+               : "the job did not open the checkpoint that --resume gave it, so each attempt "
+                 "would start from zero";
 }
 
 void start_point_free(struct start_point *point)
 {
-    json_decref(point->foreign);
+    saved_work_free(&point->handed);
 }

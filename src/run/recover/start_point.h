@@ -1,16 +1,17 @@
-/* Where an attempt starts from: the beginning, or a checkpoint. */
+/* Where an attempt starts from: the beginning, a checkpoint or a rescue. */
 #pragma once
 
+#include "run/recover/saved_work.h"
 #include "run/supervisor.h"
 
 struct start_point {
     struct supervisor *supervisor;
-    json_t *foreign;      /* checkpoints that this run did not write */
-    int64_t resumed_from; /* when the current attempt's checkpoint was written, or 0 */
+    struct saved_work handed; /* to the current attempt */
 };
 
 void start_point_init(struct start_point *point, struct supervisor *supervisor);
-/* Changes the supervisor's command for the next attempt, and says where that starts. */
+/* Changes the supervisor's command and environment for the next attempt, and says where that
+ * starts. */
 void start_point_prepare(struct start_point *point, bool restarting);
 /* Whether another attempt would start from saved work. */
 bool start_point_can_resume(const struct start_point *point);
