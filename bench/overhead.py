@@ -32,15 +32,21 @@ for step in range(400):
     times.append(time.perf_counter() - began)
 print(statistics.mean(times[50:]))
 """
-# With nothing to compute, what the hook adds to a step stands out from the machine's noise.
+# With nothing to compute, what the hook adds to a step stands out from the machine's noise. The
+# step has all that a probe listens to: a batch, a module, a collective and an optimizer.
 IDLE = """
 import time, torch
-optimizer = torch.optim.SGD([torch.nn.Parameter(torch.ones(1))], lr=0.1)
+import torch.distributed as dist
+dist.init_process_group("gloo", store=dist.HashStore(), rank=0, world_size=1)
+model = torch.nn.parallel.DistributedDataParallel(torch.nn.Linear(1, 1))
+optimizer = torch.optim.SGD(model.parameters(), lr=0.0)
+loader = torch.utils.data.DataLoader(torch.ones(1000, 1))
 def timed():
     began = time.perf_counter()
-    for _ in range(5000):
+    for batch in loader:
+        model(batch).backward()
         optimizer.step()
-    return (time.perf_counter() - began) / 5000
+    return (time.perf_counter() - began) / len(loader)
 print(min(timed() for _ in range(10)))
 """
 PRINT = "for step in range({}): print('step', step, 'loss', 0.5, 'lr', 3e-4, flush={})"

@@ -8,6 +8,7 @@ rule_files = files(
   'gpu-memory.yaml',
   'hardware.yaml',
   'host.yaml',
+  'inside.yaml',
   'job.yaml',
   'model.yaml',
   'setup.yaml',

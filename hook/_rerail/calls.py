@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from _rerail import lifecycle
+from _rerail import compiler, lifecycle
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,6 +32,8 @@ def _wrap(owner: object, name: str, listener: Listener, wrap: Callable[[object],
     holder.doc = (f"{name}{signature}\n--\n\n" if signature else "") + (function.__doc__ or "")
     holder.function = function
     holder.listener = lifecycle.guarded(listener)
+    if "torch.nn" in sys.modules:
+        holder.listener = compiler.unseen(holder.listener)
     wrapper = wrap(holder)
     if isinstance(owner, type):
         wrapper = sys.modules["_rerail_native"].as_method(wrapper)

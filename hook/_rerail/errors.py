@@ -21,7 +21,8 @@ def attribute(error: BaseException, name: str) -> object:
     return vars(BaseException)[name].__get__(error)
 
 
-def tell(error: object, again: bool = False) -> None:
+def chain_of(error: object) -> list[BaseException]:
+    """The error and those that led to it, the earliest first."""
     chain: list[BaseException] = []
     while issubclass(type(error), Exception) and len(chain) < CHAIN_MAX:
         link: BaseException = error  # type: ignore[assignment]
@@ -29,7 +30,11 @@ def tell(error: object, again: bool = False) -> None:
         error = attribute(link, "__cause__")
         if error is None:
             error = attribute(link, "__context__")
-    for link in reversed(chain):
+    return chain[::-1]
+
+
+def tell(error: object, again: bool = False) -> None:
+    for link in chain_of(error):
         innermost = attribute(link, "__traceback__")
         while getattr(innermost, "tb_next", None):
             innermost = innermost.tb_next  # type: ignore[attr-defined]
@@ -47,10 +52,9 @@ def on_sys_exit(status: object = None, *_: object) -> None:
 
 def on_print(*_: object) -> None:
     """multiprocessing prints a child's error, and leaves with os._exit()."""
-    frame = sys._getframe()
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith("_rerail"):
-        frame = frame.f_back
-    if frame.f_code.co_name == "_bootstrap":
+    from _rerail import peek
+
+    if peek.caller().f_code.co_name == "_bootstrap":
         tell(sys.exc_info()[1])
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from typing import Any, Iterator
 
 _ATTRIBUTE_SLOTS = (type(vars(type)["__dict__"]), type(vars(type)["__basicsize__"]))
+_IS_FUNCTION = 1
 _LIBRARY_FOLDERS = ("/site-packages/", "/dist-packages/", "/lib/python3", "/_rerail/")
 
 
@@ -89,7 +90,15 @@ def frames(error: BaseException) -> list[TracebackType]:
 def variables(frame: FrameType) -> dict[str, Any]:
     """A copy of its locals. That of a class body, which may be of any type, is left out."""
     found = frame.f_locals
-    return dict(found) if type(found) is dict or class_name(found) == "FrameLocalsProxy" else {}
+    if type(found) is not dict:
+        return dict(found) if class_name(found) == "FrameLocalsProxy" else {}
+    copy = dict(found)
+    # Before Python 3.13 the frame keeps that dict, which would keep alive what the job deletes.
+    code = frame.f_code
+    if code.co_flags & _IS_FUNCTION and sys.getrefcount(found) <= 3:
+        for name in (*code.co_varnames, *code.co_cellvars, *code.co_freevars):
+            found.pop(name, None)
+    return copy
 
 
 def is_users(frame: FrameType) -> bool:
@@ -97,3 +106,11 @@ def is_users(frame: FrameType) -> bool:
     if file.startswith("<"):
         return file in ("<string>", "<stdin>")
     return not any(folder in file for folder in _LIBRARY_FOLDERS)
+
+
+def caller() -> FrameType:
+    """The innermost running frame that is not the hook's."""
+    frame = sys._getframe()
+    while frame.f_back and "/_rerail/" in frame.f_code.co_filename:
+        frame = frame.f_back
+    return frame

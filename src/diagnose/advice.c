@@ -118,8 +118,11 @@ void advice_add_fixes(struct verdict *verdict, const struct situation *situation
     const struct rule *rule = situation->rule;
     if (cause == rule->cause) {
         add_hint(verdict, situation);
+        bool seen = false;
+        vec_each(sign, &situation->inside)
+            seen |= advice_add_these(verdict, situation, &(*sign)->fixes);
         if (add_rules_fixes(verdict, situation, situation->incident) ||
-            add_rules_fixes(verdict, situation, rule))
+            add_rules_fixes(verdict, situation, rule) || seen)
             return;
     }
     advice_add_these(verdict, situation, &cause->fixes);

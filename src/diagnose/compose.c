@@ -5,9 +5,11 @@
 #include "base/text.h"
 #include "diagnose/advice.h"
 #include "diagnose/gpu_memory.h"
+#include "diagnose/inside.h"
 #include "diagnose/pins.h"
 #include "diagnose/ranks.h"
 #include "diagnose/releases.h"
+#include "diagnose/rescued.h"
 #include "rules/facts.h"
 
 enum { SYMPTOMS_MAX = 8, ALSO_MAX = 5, WARNINGS_MAX = 5 };
@@ -168,9 +170,11 @@ static void add_failure(struct verdict *verdict, const struct evidence *evidence
 
     const struct cause *cause = rules_cause(evidence->rules, verdict->cause.id);
     bool rule_stands = cause == rule->cause;
+    struct rule_list inside = inside_work_out(&verdict->cause, evidence, judgement->cause);
     json_auto_t *facts = template_facts(evidence, &verdict->cause);
     AUTO_SITUATION situation = situation_read(evidence, judgement, judgement->cause, facts);
     situation.rule = rule;
+    situation.inside = inside;
     const struct rule *incident = rule_stands ? situation.incident : NULL;
     add_title(&verdict->cause, evidence, rule_stands ? titled(incident, rule) : NULL);
     verdict->retry = incident && incident->retry != RETRY_UNSET  ? incident->retry
@@ -182,6 +186,8 @@ static void add_failure(struct verdict *verdict, const struct evidence *evidence
     verdict->blames_host = cause->blames_host || verdict->retry == RETRY_ELSEWHERE ||
                            verdict->retry == RETRY_SAME || verdict->retry == RETRY_WHEN_FREE;
     add_note(verdict, incident && incident->note ? incident : rule, facts);
+    vec_each(sign, &inside)
+        add_note(verdict, *sign, facts);
     advice_add_fixes(verdict, &situation, cause);
     pins_advise(verdict, &situation);
     if (verdict->cause.confidence != CONFIDENCE_CERTAIN && rule_stands && !verdict->memory.total)
@@ -282,6 +288,7 @@ struct verdict compose_verdict(const struct evidence *evidence, const struct jud
     if (judgement->cause) {
         verdict.outcome = OUTCOME_FAILED;
         add_failure(&verdict, evidence, judgement);
+        rescued_describe(&verdict, evidence);
     } else if (evidence->ending == ENDING_RUNNING) {
         verdict.outcome = OUTCOME_RUNNING;
         add_stall(&verdict, evidence, judgement);

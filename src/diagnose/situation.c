@@ -74,6 +74,7 @@ void situation_free(struct situation *situation)
 {
     strings_free(&situation->tags);
     vec_free(&situation->signs);
+    vec_free(&situation->inside);
 }
 
 bool situation_allows(const struct situation *situation, const struct texts *when,
@@ -85,6 +86,10 @@ bool situation_allows(const struct situation *situation, const struct texts *whe
 
 bool situation_rules_out(const struct situation *situation, const char *advice)
 {
+    vec_each(sign, &situation->inside) {
+        if ((*sign)->rules_out.pattern && matches(&((struct rule *)*sign)->rules_out, advice))
+            return true;
+    }
     vec_each(sign, &situation->signs) {
         if ((*sign)->rules_out.pattern && matches(&(*sign)->rules_out, advice))
             return true;

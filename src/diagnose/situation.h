@@ -3,6 +3,11 @@
 
 #include "diagnose/judgement.h"
 
+struct rule_list {
+    const struct rule **items;
+    size_t count, capacity;
+};
+
 struct situation {
     const struct evidence *evidence;
     const struct finding *finding;
@@ -12,6 +17,7 @@ struct situation {
     const struct rule *incident; /* or a ruling with its own advice */
     struct strings tags;         /* the log's, and those of the `situation` signs that fit */
     VEC(struct rule *) signs;    /* that gave them */
+    struct rule_list inside;     /* the signs for what the hook saw */
     json_t *facts;               /* borrowed */
 };
 

@@ -26,6 +26,7 @@ static void problem_free(struct problem *problem)
     free(problem->text);
     free(problem->excerpt);
     json_decref(problem->facts);
+    json_decref(problem->tensors);
 }
 
 void verdict_free(struct verdict *verdict)
@@ -53,6 +54,9 @@ void verdict_free(struct verdict *verdict)
     vec_free(&verdict->fixes);
     vec_free(&verdict->memory.shares);
     vec_free(&verdict->ranks);
+    free(verdict->rescue.sentence);
+    free(verdict->rescue.path);
+    strings_free(&verdict->rescue.lines);
     strings_free(&verdict->links);
     strings_free(&verdict->notes);
     strings_free(&verdict->footnotes);

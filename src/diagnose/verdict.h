@@ -28,6 +28,9 @@ struct problem {
     struct origin origin;
     struct frame frame;
     json_t *facts;
+    /* Or NULL. Each has "name", "shape", "dtype", "device", and the "heading" that it goes under.
+     */
+    json_t *tensors;
     int64_t count; /* of occurrences */
     size_t ranks;  /* that reported it */
     bool earlier_attempt;
@@ -82,6 +85,14 @@ struct why {
     VEC(struct why_step) steps;
 };
 
+/* What --rescue did, or would have done. */
+struct rescue {
+    char *sentence; /* NULL where there is nothing to say */
+    char *path;     /* NULL where nothing was saved */
+    int64_t step;
+    struct strings lines; /* of Python, that load it, where rerail cannot */
+};
+
 struct verdict {
     enum outcome outcome;
     struct problem cause; /* where the outcome is failed */
@@ -95,6 +106,7 @@ struct verdict {
     struct strings notes;     /* the figures and the reasoning, a sentence each */
     struct strings footnotes; /* limits that were reached, and advice not to follow */
     struct memory_bar memory;
+    struct rescue rescue;
     VEC(unsigned char) ranks; /* an enum rank_state for each, where there are several */
     struct strings tags;      /* the frameworks and platforms in the log */
     json_t *versions;         /* of software and hardware, by name */

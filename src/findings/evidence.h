@@ -42,7 +42,8 @@ struct evidence {
     json_t *setup, *last_success;
     /* Of a recorded run's latest attempt, as arrays of events: what probes saw, and who ended. */
     json_t *reports, *process_ends;
-    int64_t steps; /* the most optimizer steps that a process of it took; 0 where none were seen */
+    int64_t steps;  /* the most optimizer steps that a process of it took; 0 where none were seen */
+    double seconds; /* that it ran for */
     struct strings unlisted_versions; /* the facts that choose advice, and that no report lists */
     bool saw_done, saw_epilogue, cut_a_line, cut_a_stack;
     /* Where set, told of each rule that fires and of each block that is read. */

@@ -34,6 +34,7 @@ struct details details_of_cause(const struct verdict *verdict, struct masker *ma
     add(&details, "Log", phrase_line(subject), true);
     add(&details, "Process", phrase_who(subject), false);
     add(&details, "Code", phrase_frame(&frame), true);
+    add(&details, "When", phrase_step(subject), false);
     if (verdict->outcome == OUTCOME_FAILED)
         add(&details, "Retry", text_copy(phrase_retry[verdict->retry]), false);
     return details;

@@ -7,6 +7,7 @@
 #include "report/format.h"
 #include "report/page_css.h"
 #include "report/phrase.h"
+#include "report/tensors.h"
 #include "report/wrap.h"
 
 enum { QUOTE_WIDTH = 240, CHANGES_SHOWN = 20 };
@@ -124,6 +125,32 @@ static void add_memory(struct markup *page, const struct memory_bar *bar)
     markup_write(page, "</ul></figure>\n");
 }
 
+static void add_tensors(struct markup *page, const struct problem *cause)
+{
+    struct tensor_row row;
+    if (!tensors_row(cause, 0, &row))
+        return;
+    markup_write(page, "<table class=tensors>\n");
+    for (size_t i = 0; tensors_row(cause, i, &row); i++) {
+        if (row.heading)
+            markup_write(page, "<tr><th colspan=4>%s\n", row.heading);
+        markup_write(page, "<tr><td><code>%s</code><td><code>%s</code><td>%s<td>%s\n", row.name,
+                     row.shape, row.dtype, row.device);
+    }
+    markup_write(page, "</table>\n");
+}
+
+static void add_rescue(struct markup *page, const struct rescue *rescue)
+{
+    if (!rescue->sentence)
+        return;
+    AUTO_FREE char *code = phrase_rescue_code(rescue);
+    markup_write(page,
+                 *code ? "<section><h2>Saved work</h2><p>%s</p><pre>%s</pre></section>\n"
+                       : "<section><h2>Saved work</h2><p>%s</p></section>\n",
+                 rescue->sentence, code);
+}
+
 /* A problem other than the cause, with the line that shows it. */
 static void add_other(struct markup *page, const struct problem *problem, const char *sentence)
 {
@@ -187,6 +214,7 @@ static void add_evidence(struct markup *page, const struct verdict *verdict, boo
         add_memory(page, &verdict->memory);
     vec_each(note, &verdict->notes)
         markup_write(page, "<p>%s</p>\n", *note);
+    add_tensors(page, &verdict->cause);
     if (verdict_subject(verdict))
         add_excerpt(page, verdict_subject(verdict), brief);
 }
@@ -258,6 +286,7 @@ void html_report_verdict(struct buf *out, const struct verdict *verdict)
     }
     add_changes(&page, verdict);
     add_advice(&page, verdict);
+    add_rescue(&page, &verdict->rescue);
     if (verdict->ranks.count)
         html_ranks(&page, verdict);
     add_others(&page, verdict);

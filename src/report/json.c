@@ -1,4 +1,5 @@
 #include "report/format.h"
+#include "report/tensors.h"
 
 static json_t *problem_json(const struct problem *problem)
 {
@@ -7,14 +8,14 @@ static json_t *problem_json(const struct problem *problem)
                                      : json_pack("{so sI so}", "file", json_text(frame->file),
                                                  "line", (json_int_t)frame->line, "function",
                                                  json_text(frame->function));
-    return json_pack("{ss so ss so so so so so so so sO}", "id", problem->id, "title",
+    return json_pack("{ss so ss so so so so so so so sO so}", "id", problem->id, "title",
                      json_text(problem->title), "confidence", confidence_names[problem->confidence],
                      "file", json_text(problem->file), "line",
                      json_count(problem->line ? problem->line : -1), "text",
                      json_text(problem->text), "rank", json_count(origin_rank(&problem->origin)),
                      "rank_kind", json_text(origin_rank_kind(&problem->origin)), "host",
                      json_text(problem->origin.host[0] ? problem->origin.host : NULL), "frame",
-                     place, "facts", problem->facts);
+                     place, "facts", problem->facts, "tensors", tensors_json(problem));
 }
 
 static json_t *why_json(const struct why *why)
@@ -65,15 +66,20 @@ json_t *json_report_verdict(const struct verdict *verdict)
     json_auto_t *footnotes = json_texts(verdict->footnotes.items);
     json_array_extend(notes, footnotes);
 
+    json_t *rescue = !verdict->rescue.path
+                         ? json_null()
+                         : json_pack("{so sI}", "path", json_text(verdict->rescue.path), "step",
+                                     (json_int_t)verdict->rescue.step);
+
     bool failed = verdict->outcome == OUTCOME_FAILED;
-    return json_pack("{si ss so so so so so so so so so so sO?}", "schema", 1, "outcome",
+    return json_pack("{si ss so so so so so so so so so so so sO?}", "schema", 1, "outcome",
                      outcome_names[verdict->outcome], "cause",
                      failed ? problem_json(&verdict->cause) : json_null(), "candidates", candidates,
                      "symptoms", symptoms, "also", also, "warnings", warnings, "fixes", fixes,
                      "links", json_texts(verdict->links.items), "retry",
                      json_text(retry_names[verdict->retry]), "notes", notes, "changes",
-                     verdict->changes ? json_incref(verdict->changes) : json_array(), "run",
-                     verdict->run);
+                     verdict->changes ? json_incref(verdict->changes) : json_array(), "rescue",
+                     rescue, "run", verdict->run);
 }
 
 json_t *json_report_triage(const struct triage *triage)

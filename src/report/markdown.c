@@ -7,6 +7,7 @@
 #include "report/format.h"
 #include "report/markup.h"
 #include "report/phrase.h"
+#include "report/tensors.h"
 #include "report/wrap.h"
 
 /* So that a report fits an issue tracker's comment. */
@@ -44,6 +45,29 @@ static void add_memory(struct markup *page, const struct memory_bar *bar)
     markup_write(page, "| %s |\n|---|--:|\n", units_size(bar->total).text);
     vec_each(share, &bar->shares)
         markup_write(page, "| %s | %s |\n", share->label, units_size(share->bytes).text);
+}
+
+static void add_tensors(struct markup *page, const struct problem *cause)
+{
+    struct tensor_row row;
+    for (size_t i = 0; tensors_row(cause, i, &row); i++) {
+        if (row.heading)
+            markup_write(page, "\n| %s | Shape | Type | Device |\n|---|---|---|---|\n",
+                         row.heading);
+        markup_write(page, "| `%s` | `%s` | %s | %s |\n", row.name, row.shape, row.dtype,
+                     row.device);
+    }
+}
+
+static void add_rescue(struct markup *page, const struct rescue *rescue)
+{
+    if (rescue->sentence)
+        markup_write(page, "\n**Saved work**\n\n%s\n", rescue->sentence);
+    if (!rescue->lines.count)
+        return;
+    AUTO_FREE char *code = phrase_rescue_code(rescue);
+    markup_write(page, "\n");
+    markup_fence(page, 0, "python", code);
 }
 
 static void add_ranks(struct markup *page, const struct verdict *verdict)
@@ -171,12 +195,14 @@ void markdown_report_verdict(struct buf *out, const struct verdict *verdict)
         AUTO_DETAILS place = details_of_cause(verdict, page.masker);
         add_details(&page, &place);
         add_excerpt(&page, subject);
+        add_tensors(&page, subject);
     }
     if (verdict->memory.total)
         add_memory(&page, &verdict->memory);
     add_account(&page, verdict);
     add_changes(&page, verdict);
     add_advice(&page, verdict);
+    add_rescue(&page, &verdict->rescue);
     add_why(&page, verdict);
     AUTO_DETAILS job = details_of_job(verdict);
     if (job.count)

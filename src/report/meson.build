@@ -11,6 +11,7 @@ report_sources = files(
   'markdown.c',
   'markup.c',
   'phrase.c',
+  'tensors.c',
   'text.c',
   'text_triage.c',
   'wrap.c',

@@ -46,6 +46,27 @@ char *phrase_frame(const struct frame *frame)
                        (long long)frame->line, frame->function[0] ? " in " : "", frame->function);
 }
 
+char *phrase_step(const struct problem *problem)
+{
+    int64_t step = json_get_count(problem->facts, "step");
+    int64_t in_all = json_get_count(problem->facts, "global_step");
+    if (step < 0)
+        return NULL;
+    if (in_all > step)
+        return text_format("after step %lld (%lld since it resumed)", (long long)in_all,
+                           (long long)step);
+    return step ? text_format("after step %lld", (long long)step)
+                : text_copy("before the first step");
+}
+
+char *phrase_rescue_code(const struct rescue *rescue)
+{
+    struct buf code = {0};
+    vec_each(line, &rescue->lines)
+        buf_printf(&code, "%s%s", code.length ? "\n" : "", *line);
+    return buf_steal(&code);
+}
+
 char *phrase_symptom(const struct verdict *verdict, const struct problem *symptom)
 {
     struct buf out = {0};

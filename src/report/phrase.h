@@ -13,12 +13,16 @@ char *phrase_who(const struct problem *problem);
 char *phrase_line(const struct problem *problem);
 /* "train.py:12 in main", with at most the last three parts of the path; or NULL. */
 char *phrase_frame(const struct frame *frame);
+/* "after step 500", "before the first step"; or NULL. */
+char *phrase_step(const struct problem *problem);
+/* The lines that load a rescue, as one text. */
+char *phrase_rescue_code(const struct rescue *rescue);
 /* "then 511 ranks: a collective timed out, waiting for rank 137" */
 char *phrase_symptom(const struct verdict *verdict, const struct problem *symptom);
 /* "package torch: 2.4.0 -> 2.5.1", for an item of a verdict's changes. With a masker, it is masked.
  */
 char *phrase_change(const json_t *change, struct masker *masker);
-/* For a verdict with no cause. Not to be freed. */
 char *phrase_why_place(const struct why *why);
 char *phrase_why_step(const struct why_step *step);
+/* For a verdict with no cause. Not to be freed. */
 const char *phrase_outcome(const struct verdict *verdict);

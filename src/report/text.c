@@ -5,9 +5,10 @@
 #include "report/format.h"
 #include "report/phrase.h"
 #include "report/style.h"
+#include "report/tensors.h"
 #include "report/wrap.h"
 
-enum { BAR_WIDTH = 48, MESSAGE_LINES = 6, CHANGES_SHOWN = 6 };
+enum { BAR_WIDTH = 48, MESSAGE_LINES = 6, CHANGES_SHOWN = 6, TENSOR_NAME_WIDTH = 40 };
 
 static void add_heading(struct buf *out, const struct problem *cause, bool failure, bool colour)
 {
@@ -29,12 +30,15 @@ static void add_place(struct buf *out, const struct problem *cause, bool recorde
     const char *line = path && recorded ? text_basename(path) : path;
     AUTO_FREE char *who = phrase_who(cause);
     AUTO_FREE char *frame = phrase_frame(&cause->frame);
+    AUTO_FREE char *step = phrase_step(cause);
     AUTO_BUF place = {0};
     buf_add_text(&place, line ? line : "");
     if (who)
         buf_printf(&place, "%s%s", place.length ? ", " : "", who);
     if (frame)
         buf_printf(&place, "%sat %s", place.length ? ", " : "", frame);
+    if (step)
+        buf_printf(&place, "%s%s", place.length ? ", " : "", step);
     if (place.length)
         wrap_text(out, "  --> ", 6, place.data);
 }
@@ -75,6 +79,44 @@ static void add_bar(struct buf *out, const struct memory_bar *bar, bool colour)
         AUTO_FREE char *lead =
             text_format("    %c %s  ", marks[share->kind], units_size(share->bytes).text);
         wrap_text(out, lead, 6, share->label);
+    }
+}
+
+static void add_tensors(struct buf *out, const struct problem *cause, bool colour)
+{
+    int name_width = 0, shape_width = 0, dtype_width = 0;
+    struct tensor_row row;
+    for (size_t i = 0; tensors_row(cause, i, &row); i++) {
+        name_width = MAX(name_width, (int)MIN(strlen(row.name), TENSOR_NAME_WIDTH));
+        shape_width = MAX(shape_width, (int)strlen(row.shape));
+        dtype_width = MAX(dtype_width, (int)strlen(row.dtype));
+    }
+    for (size_t i = 0; tensors_row(cause, i, &row); i++) {
+        if (row.heading) {
+            buf_printf(out, "%s%s", i ? "" : "\n", style(colour, STYLE_STRONG));
+            wrap_text(out, "  ", 4, row.heading);
+            buf_add_text(out, style(colour, STYLE_PLAIN));
+        }
+        AUTO_BUF name = {0};
+        wrap_clip_middle(&name, row.name, TENSOR_NAME_WIDTH);
+        AUTO_FREE char *line =
+            text_format("%-*s  %-*s  %-*s  %s", name_width, buf_text(&name), shape_width, row.shape,
+                        dtype_width, row.dtype, row.device);
+        buf_add_text(out, "    ");
+        wrap_clip(out, line, 2 * (size_t)WRAP_WIDTH);
+        buf_add_char(out, '\n');
+    }
+}
+
+static void add_rescue(struct buf *out, const struct rescue *rescue)
+{
+    if (!rescue->sentence)
+        return;
+    buf_add_char(out, '\n');
+    wrap_text(out, "  ", 2, rescue->sentence);
+    vec_each(line, &rescue->lines) {
+        AUTO_FREE char *printable = text_printable(*line);
+        buf_printf(out, "    %s\n", printable);
     }
 }
 
@@ -177,10 +219,12 @@ void text_report_verdict(struct buf *out, const struct verdict *verdict, bool co
         add_place(out, subject, verdict->run);
         if (subject->text && !verdict->memory.total)
             add_message(out, subject->text, colour);
+        add_tensors(out, subject, colour);
     }
     add_account(out, verdict, colour);
     add_changes(out, verdict, colour);
     add_advice(out, verdict, colour);
+    add_rescue(out, &verdict->rescue);
     if (subject)
         buf_add_char(out, '\n');
     vec_each(footnote, &verdict->footnotes)

@@ -6,7 +6,7 @@ import sys
 from _thread import get_ident, get_native_id
 from time import monotonic
 
-from _rerail import lifecycle, link
+from _rerail import compiler, lifecycle, link
 
 # Steps that are faster than this are reported together.
 REPORT_SECONDS = 0.002
@@ -40,31 +40,19 @@ def start() -> None:
     torch = sys.modules["torch"]
     release = sys.modules["torch.version"].__version__.split(".")
     is_public = (int(release[0]), int(release[1])) >= (2, 3)
-    frames = torch._C._dynamo.eval_frame
+    emit = compiler.unseen(lifecycle.emit)
 
     def on_step(optimizer: object, args: object, kwargs: object) -> None:
         # Dynamo folds this test to a constant, so a compiled step gains no graph break.
         if not (torch.compiler if is_public else torch._utils).is_compiling():
-            # Older releases would compile each function that this one calls.
-            before = frames.set_eval_frame(None)
-            try:
-                lifecycle.emit("step")
-            finally:
-                frames.set_eval_frame(before)
+            emit("step")
 
     def as_traced(optimizer: object, args: object, kwargs: object) -> None:
         pass
 
     # Better still, where Dynamo honours it: it traces this in place of the hook.
     on_step._torchdynamo_inline = as_traced  # type: ignore[attr-defined]
-    # Where the step around it runs eagerly, Dynamo would take it for a frame to compile.
-    if hasattr(frames, "skip_code"):
-        frames.skip_code(on_step.__code__)
-    else:
-        skip = frames._FrameAction.SKIP
-        frames.set_code_exec_strategy(on_step.__code__, frames._FrameExecStrategy(skip, skip))
-    # It is called outside the lifecycle's care, so it is tried here, where it may fail.
-    frames.set_eval_frame(frames.set_eval_frame(None))
+    compiler.skip(on_step)
     sys.modules["torch.optim.optimizer"].register_optimizer_step_post_hook(on_step)
     lifecycle.on("step", count)
     lifecycle.on("child", start_again)
