@@ -1,11 +1,14 @@
-"""Small jobs that save and resume without PyTorch, for the tests of the supervisor's part."""
+"""For the tests of checkpoints: small jobs that save and resume without PyTorch, and the check."""
 
 import json
+import subprocess
 import textwrap
 from pathlib import Path
 
 from guard import PYTHON
+from support import BUILD
 
+WHOLE = ("whole", "")
 RESUME = ["--checkpoints", "out/*", "--resume", "--from {}"]
 
 PRELUDE = """
@@ -70,3 +73,15 @@ def said(done):
 
 def rescues():
     return sorted(path.name for path in Path().glob("rerail-rescue/*/*"))
+
+
+def check_all(paths):
+    """The state of each checkpoint, and the reason for it."""
+    driver = [BUILD / "tests/check_checkpoints", *paths]
+    lines = subprocess.run(driver, capture_output=True, text=True, check=True).stdout.splitlines()
+    assert len(lines) == len(paths)
+    return [tuple(line.split("\t")) for line in lines]
+
+
+def check(path):
+    return check_all([path])[0]

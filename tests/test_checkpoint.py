@@ -5,7 +5,6 @@ import os
 import pickle
 import shutil
 import struct
-import subprocess
 import zipfile
 from pathlib import Path
 
@@ -14,21 +13,8 @@ import pytest
 import safetensors.torch
 import torch
 import torch.distributed.checkpoint as dcp
-from support import BUILD, release
-
-
-def check_all(paths):
-    driver = [BUILD / "tests/check_checkpoints", *paths]
-    lines = subprocess.run(driver, capture_output=True, text=True, check=True).stdout.splitlines()
-    assert len(lines) == len(paths)
-    return [tuple(line.split("\t")) for line in lines]
-
-
-def check(path):
-    return check_all([path])[0]
-
-
-WHOLE = ("whole", "")
+from saving import WHOLE, check, check_all
+from support import release
 
 
 def tensors():
@@ -196,7 +182,10 @@ def test_a_trainer_folder_at_each_stage_of_its_save(tiny_model):
     partial = Path("partial/checkpoint-1")
     partial.mkdir(parents=True)
     for name in sorted(names, key="trainer_state.json".__eq__):
-        assert check(partial)[0] == "torn"
+        # Until its first file of its own, Trainer's save is that of save_pretrained().
+        saved = set(os.listdir(partial))
+        plain = "model.safetensors" in saved and "training_args.bin" not in saved
+        assert check(partial)[0] == ("unchecked" if plain else "torn")
         shutil.copy(folder / name, partial)
     (partial / "trainer_state.json").write_text(json.dumps({"loss": float("nan"), "a": '"{'}))
     assert check(partial) == WHOLE
@@ -222,8 +211,29 @@ def test_an_accelerate_folder_needs_no_trainer_state():
     accelerator.prepare(model, torch.optim.SGD(model.parameters()))
     accelerator.save_state("checkpoint-5")
     assert check("checkpoint-5") == WHOLE
-    Path("checkpoint-5/random_states_0.pkl").unlink()
-    assert check("checkpoint-5")[0] == "torn"
+    accelerator.register_for_checkpointing(torch.nn.Linear(1, 1))
+    for step in (6, 7):
+        accelerator.save_state(f"checkpoint-{step}")
+    assert check("checkpoint-7") == WHOLE
+    for name in ("custom_checkpoint_0.pkl", "random_states_0.pkl", "optimizer.bin"):
+        Path("checkpoint-7", name).unlink()
+        assert check("checkpoint-7")[0] == "torn"
+
+    # Rank 1 writes its random state without waiting for rank 0's optimizer.
+    Path("checkpoint-5/random_states_0.pkl").rename("checkpoint-5/random_states_1.pkl")
+    Path("checkpoint-5/optimizer.bin").unlink()
+    assert check("checkpoint-5") == ("torn", "it has no random_states_0.pkl")
+
+
+def test_a_loop_of_ones_own_around_save_pretrained(tiny_model):
+    for step in (9, 10):
+        tiny_model.save_pretrained(f"checkpoint-{step}")
+        torch.save(state(), f"checkpoint-{step}/optimizer.pt")
+    assert check("checkpoint-10") == WHOLE
+    Path("checkpoint-10/optimizer.pt").unlink()
+    assert check("checkpoint-10") == ("torn", "it has no optimizer.pt, as the one before it has")
+    tiny_model.config.save_pretrained("begun")
+    assert check("begun") == ("torn", "it has settings and no weights")
 
 
 def test_another_folder_is_judged_by_its_files():

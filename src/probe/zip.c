@@ -46,9 +46,9 @@ static bool read_end(FILE *file, uint64_t at, const unsigned char *end, struct d
     return out->offset <= at && out->size == at - out->offset;
 }
 
-static bool find_directory(FILE *file, uint64_t size, struct directory *out)
+static bool find_directory(FILE *file, uint64_t size, size_t comment_max, struct directory *out)
 {
-    size_t length = MIN(size, END_SIZE + COMMENT_MAX);
+    size_t length = MIN(size, END_SIZE + comment_max);
     AUTO_FREE unsigned char *tail = mem_alloc(length + 1);
     if (!read_at(file, size - length, tail, length))
         return false;
@@ -102,7 +102,8 @@ static bool read_entry(FILE *file, uint64_t *at, struct zip *zip)
 const char *zip_read(FILE *file, int64_t size, struct zip *zip)
 {
     struct directory directory;
-    if (!find_directory(file, (uint64_t)size, &directory))
+    if (!find_directory(file, (uint64_t)size, 0, &directory) &&
+        !find_directory(file, (uint64_t)size, COMMENT_MAX, &directory))
         return "the archive has no end";
     uint64_t at = directory.offset;
     while (at < directory.offset + directory.size) {

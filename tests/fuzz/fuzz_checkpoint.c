@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "probe/checkpoint_file.h"
+#include "probe/checkpoint_shards.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -13,13 +13,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     static const char *const names[] = {"last.ckpt", "model.safetensors", "trainer_state.json"};
     for (size_t i = 0; i < countof(names); i++) {
-        struct checkpoint result = checkpoint_file_check(file, (int64_t)size, names[i]);
+        struct weights weights = {0};
+        struct checkpoint result = checkpoint_file_check(file, (int64_t)size, names[i], &weights);
         if ((result.state == CHECKPOINT_WHOLE) != (strlen(result.reason) == 0))
             abort();
         fseek(file, 0, SEEK_SET);
     }
     struct shards shards = {0};
-    checkpoint_file_shards(file, (int64_t)size, &shards);
+    shards_read(file, (int64_t)size, &shards);
     shards_free(&shards);
     fclose(file);
     return 0;

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "probe/checkpoint.h"
 #include "probe/checkpoint_list.h"
@@ -223,12 +224,28 @@ static const char *noun_of(const struct saved_work *work)
     return work->kind >= SAVED_RESCUE ? "rescue" : "checkpoint";
 }
 
+static bool lacks_trainer_state(const char *path)
+{
+    AUTO_FREE char *state = text_format("%s/trainer_state.json", path);
+    return text_starts(text_basename(path), "checkpoint-") && file_is_folder(path) &&
+           access(state, F_OK) != 0;
+}
+
+/* Settles what the files alone leave open. */
 static struct checkpoint check(const struct candidate *candidate)
 {
-    struct checkpoint result = checkpoint_check(candidate->work.path);
+    const struct saved_work *work = &candidate->work;
+    struct checkpoint result = checkpoint_check(work->path);
+    if (result.state != CHECKPOINT_UNCHECKED)
+        return result;
     /* The hook gives a rescue its name only once it is complete. */
-    if (result.state == CHECKPOINT_UNCHECKED && candidate->work.kind >= SAVED_RESCUE)
+    if (work->kind >= SAVED_RESCUE)
         result.state = CHECKPOINT_WHOLE;
+    /* The run began to write over another run's checkpoint, and did not finish. */
+    else if (result.last_finished && result.last_finished < candidate->run_began / SECOND)
+        result.state = CHECKPOINT_TORN;
+    else if (work->kind == SAVED_BY_FRAMEWORK && lacks_trainer_state(work->path))
+        result.state = CHECKPOINT_TORN;
     return result;
 }
 
@@ -236,10 +253,11 @@ static void pass_over(const struct saved_work *work, const struct checkpoint *fl
                       struct strings *remarks)
 {
     if (remarks && remarks->count < REMARKS_MAX)
-        strings_adopt(remarks, text_format("passing over the torn %s %s: %s", noun_of(work),
-                                           work->path, flaw->reason));
+        strings_adopt(remarks, text_format("passing over the %s%s %s: %s",
+                                           flaw->state == CHECKPOINT_TORN ? "torn " : "",
+                                           noun_of(work), work->path, flaw->reason));
     else if (remarks && remarks->count == REMARKS_MAX)
-        strings_add(remarks, "passing over more that are not sound");
+        strings_add(remarks, "passing over more of them");
 }
 
 struct saved_work saved_work_newest(const json_t *trails, unsigned kinds, struct strings *remarks)
@@ -247,28 +265,30 @@ struct saved_work saved_work_newest(const json_t *trails, unsigned kinds, struct
     CLEANUP(search_free) struct search search = {0};
     find_candidates(&search, trails);
     const json_t *refused = json_object_get(json_array_get(trails, 0), "refused");
-    struct saved_work *chosen = NULL;
-    bool whole = false;
+    struct saved_work *whole = NULL, *unchecked = NULL;
+    struct checkpoint doubt = {0};
     vec_each(candidate, &search.candidates) {
         struct saved_work *work = &candidate->work;
-        if (!(work->kind & kinds) || json_object_get(refused, work->path))
+        if (whole || !(work->kind & kinds) || json_object_get(refused, work->path))
             continue;
         struct checkpoint checkpoint = check(candidate);
-        whole = checkpoint.state == CHECKPOINT_WHOLE;
-        /* A loose pattern also matches logs, so one that is known to be whole comes first. */
-        if (!whole && checkpoint.state != CHECKPOINT_UNCHECKED)
+        if (checkpoint.state == CHECKPOINT_WHOLE) {
+            whole = work;
+        } else if (checkpoint.state != CHECKPOINT_UNCHECKED) {
             pass_over(work, &checkpoint, remarks);
-        else if (whole || !chosen)
-            chosen = work;
-        if (whole)
-            break;
+        } else if (!unchecked) {
+            unchecked = work;
+            doubt = checkpoint;
+        }
     }
+    /* A loose pattern also matches logs, so one that is known to be whole comes first. */
+    struct saved_work *chosen = whole ? whole : unchecked;
     if (!chosen)
         return (struct saved_work){.step = -1};
-    if (!whole && remarks)
-        strings_adopt(
-            remarks,
-            text_format("%s cannot be checked for wholeness, and is used as it is", chosen->path));
+    if (unchecked && remarks && !(whole && checkpoint_list_is_note(unchecked->path)))
+        strings_adopt(remarks, text_format("%s cannot be checked for wholeness, and is %s: %s",
+                                           unchecked->path, whole ? "passed over" : "used as it is",
+                                           doubt.reason));
     struct saved_work result = *chosen;
     chosen->path = NULL;
     return result;
