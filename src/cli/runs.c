@@ -1,9 +1,11 @@
+#include <fnmatch.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/text.h"
 #include "cli/common.h"
-#include "record/record.h"
 #include "record/store.h"
+#include "record/summary.h"
 #include "report/runs.h"
 
 static json_t *describe(const char *path)
@@ -16,12 +18,29 @@ static json_t *describe(const char *path)
     }
     const json_t *events = record.nodes.items[0].events;
     const json_t *result = record_last(events, "result", record_attempt(events));
-    const char *outcome = record_is_running(path) ? "running" : json_get_text(result, "outcome");
-    json_t *run = record_describe(record.path, events);
+    bool running = record_is_running(path);
+    const char *outcome = running ? "running" : json_get_text(result, "outcome");
+    json_t *run = summary_of_run(&record, running);
     json_put_text(run, "outcome", outcome ? outcome : "undetermined");
     json_put_text(run, "cause_id",
                   text_equal(outcome, "failed") ? json_get_text(result, "cause_id") : NULL);
     return run;
+}
+
+static bool is_within(const char *path, const char *folder)
+{
+    size_t length = strlen(folder) - text_ends(folder, "/");
+    return path && strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
+}
+
+static bool is_wanted(const json_t *run, const struct arguments *arguments, const char *folder)
+{
+    const char *pattern = command_value(arguments, "name");
+    const char *outcome = command_value(arguments, "outcome");
+    const char *name = json_get_text(run, "name");
+    return (!pattern || text_equal(pattern, name) || (name && fnmatch(pattern, name, 0) == 0)) &&
+           (!outcome || text_equal(outcome, json_get_text(run, "outcome"))) &&
+           (!folder || is_within(json_get_text(run, "folder"), folder));
 }
 
 static int list_runs(const struct arguments *arguments)
@@ -32,12 +51,22 @@ static int list_runs(const struct arguments *arguments)
     if (!store_list(store, &paths, &error))
         return command_fail("%s", error.message);
     json_auto_t *runs = json_array();
-    vec_each(path, &paths)
-        json_array_append_new(runs, describe(*path));
+    /* A folder that has since been removed can still be named in full. */
+    const char *folder = command_value(arguments, "folder");
+    AUTO_FREE char *resolved = folder ? realpath(folder, NULL) : NULL;
+    vec_each(path, &paths) {
+        json_auto_t *run = describe(*path);
+        if (run && is_wanted(run, arguments, resolved ? resolved : folder))
+            json_array_append(runs, run);
+    }
 
     AUTO_BUF out = {0};
     if (common_format_is(arguments, "json"))
         common_add_json(&out, json_pack("{si sO}", "schema", 1, "runs", runs));
+    else if (!paths.count)
+        buf_add_text(&out, "No runs are recorded. Start one with: rerail run -- python train.py\n");
+    else if (!json_array_size(runs))
+        buf_printf(&out, "None of the %zu recorded run%s matches.\n", paths.count, text_plural((int64_t)paths.count));
     else
         runs_report_text(&out, runs, command_colour(STDOUT_FILENO));
     return command_print(&out, STATUS_FINE);
@@ -47,11 +76,16 @@ const struct command runs_command = {
     .name = "runs",
     .summary = "List the recorded runs",
     .description = "Lists the runs that rerail run has recorded, newest first. An id is the UTC "
-                   "time of its start.",
+                   "time of its start. The time and the steps are those of all its attempts together.",
     .statuses = "0 done, 2 could not do it.",
-    .flags = (const struct flag[]){FLAG_FORMAT("text json"), FLAG_DIR, {0}},
+    .flags = (const struct flag[]){
+        {.name = "name", .value = "NAME", .help = "Only the runs with this name, in which * stands for anything."},
+        {.name = "folder", .value = "DIR", .help = "Only the runs that were started in this folder or below it.", .completion = COMPLETE_FOLDER},
+        {.name = "outcome", .value = "OUTCOME", .help = "Only the runs that ended so, or are still running.", .choices = "failed succeeded running undetermined"},
+        FLAG_FORMAT("text json"), FLAG_DIR, {0}},
     .examples = (const struct example[]){{"List them", "rerail runs"},
-                                         {"Then read one", "rerail explain 20260304-100007-125000"},
+                                         {"Those that failed here", "rerail runs --folder . --outcome failed"},
+{"Then read one", "rerail explain 20260304-100007-125000"},
                                          {0}},
     .usage_status = STATUS_TROUBLE,
     .run = list_runs,

@@ -65,8 +65,12 @@ static int triage_jobs(const struct arguments *arguments)
 {
     AUTO_STRINGS jobs = {0};
     list_jobs(arguments->operands, &jobs);
+    AUTO_FREE char *store = store_folder(command_value(arguments, "dir"));
+    struct error error;
+    if (!arguments->operand_count && !store_list(store, &jobs, &error))
+        return command_fail("%s", error.message);
     if (!jobs.count)
-        return command_fail("no job to triage; give logs, recorded runs, or folders of them");
+        return command_fail("%s; give logs, recorded runs, or folders of them", arguments->operand_count ? "no job to triage" : "no run has been recorded");
     AUTO_RULES rules = {0};
     if (!common_load_rules(arguments, &rules))
         return STATUS_TROUBLE;
@@ -89,17 +93,18 @@ static int triage_jobs(const struct arguments *arguments)
 
 const struct command triage_command = {
     .name = "triage",
-    .operands = "PATH...",
+    .operands = "[PATH...]",
     .completion = COMPLETE_FILE,
     .summary = "Sort many jobs by cause and by host",
     .description =
         "Gives a verdict for each file or recorded run, and tables of them by cause and by "
-        "host. Each entry of a folder is a job, and NAME.out with NAME.err is one. A file "
+        "host. With no path it takes all recorded runs. Each entry of a folder is a job, and NAME.out with NAME.err is one. A file "
         "that cannot be read is reported and does not stop the rest.",
     .statuses = "0 no failure, 1 a failure was found, 2 none was found but not all could be read.",
-    .flags = (const struct flag[]){FLAG_FORMAT("text json markdown html"), FLAG_RULES, {0}},
+    .flags = (const struct flag[]){FLAG_FORMAT("text json markdown html"), FLAG_RULES, FLAG_DIR, {0}},
     .examples =
         (const struct example[]){
+            {"All that rerail has run", "rerail triage"},
             {"This week's jobs", "rerail triage logs/slurm-*.out"},
             {"A page to pass on", "rerail triage --format html logs > triage.html"},
             {0},

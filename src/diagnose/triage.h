@@ -11,6 +11,7 @@ struct triage_job {
 struct triage_group {
     char *name;            /* the cause's id, or the host */
     struct strings paths;  /* of the failed jobs in it */
+    struct strings names;  /* for each of those, the run's name, or "" */
     struct strings causes; /* their distinct ids */
     size_t machine_faults; /* jobs whose cause a machine can bring about */
     bool suspect;          /* a host with clearly more of those than the others */
@@ -25,9 +26,12 @@ struct triage {
     VEC(struct triage_job) jobs;
     size_t by_outcome[OUTCOME_COUNT];
     struct triage_groups by_cause, by_host; /* largest first, once finished */
+    struct strings hosts; /* all on which a job is known to have run */
     struct strings unreadable;              /* a message for each */
 };
 
+/* The name of a recorded run that has one, and else the path. */
+const char *triage_label(const struct triage_job *job);
 /* Takes over the verdict. */
 void triage_add(struct triage *triage, const char *path, struct verdict verdict);
 void triage_finish(struct triage *triage);

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "report/phrase.h"
 
-enum { RANGES_SHOWN = 12 };
+enum { RANGES_SHOWN = 12, ATTEMPTS_SHOWN = 10 };
 
 const char *const details_rank_states[] = {
     [RANK_SILENT] = "silent",
@@ -62,10 +62,16 @@ static void add_run(struct details *details, const json_t *run)
     add(details, "Started", text_copy(json_get_text(run, "started")), false);
     add(details, "Attempt", scalar_text(json_object_get(run, "attempt")), false);
     add(details, "Exit status", scalar_text(json_object_get(run, "exit_status")), false);
+    if (!json_equal(json_object_get(run, "rerail_exit_status"), json_object_get(run, "exit_status")))
+        add(details, "Exit status of rerail", scalar_text(json_object_get(run, "rerail_exit_status")), false);
     add(details, "Signal",
         text_copy(signal_number > 0 ? units_signal((int)signal_number).text
                                     : json_get_text(run, "signal")),
         false);
+    const json_t *attempts = json_object_get(run, "earlier_attempts");
+    size_t count = json_array_size(attempts);
+    for (size_t i = count - MIN(count, ATTEMPTS_SHOWN); i < count; i++)
+        add(details, "Earlier", phrase_attempt(json_array_get(attempts, i)), false);
 }
 
 static const char *version_label(const char *name)

@@ -71,7 +71,7 @@ static void add_cause(struct markup *page, const struct triage *triage, size_t i
         markup_write(page,
                      "<details class=entry><summary><code>%s</code><span>%s (%s)</span></summary>"
                      "<div id=job%zu>",
-                     job->path, problem->title, confidence_names[problem->confidence],
+                     triage_label(job), problem->title, confidence_names[problem->confidence],
                      (size_t)(job - triage->jobs.items));
         html_brief(page, &job->verdict);
         markup_write(page, "</div></details>\n");
@@ -98,7 +98,7 @@ static void add_host(struct markup *page, const struct triage *triage,
     vec_each(job, &triage->jobs) {
         if (failed_on(job, host->name))
             markup_write(page, "<li><a href=#job%zu><code>%s</code></a><span>%s</span>\n",
-                         (size_t)(job - triage->jobs.items), job->path, job->verdict.cause.id);
+                         (size_t)(job - triage->jobs.items), triage_label(job), job->verdict.cause.id);
     }
     markup_write(page, "</ul></details>\n");
 }
@@ -127,7 +127,7 @@ static void add_rest(struct markup *page, const struct triage *triage)
                      count, text_plural((int64_t)count));
         vec_each(job, &triage->jobs) {
             if (!failed_of(job, NULL))
-                markup_write(page, "<li><code>%s</code><span>%s</span>\n", job->path,
+                markup_write(page, "<li><code>%s</code><span>%s</span>\n", triage_label(job),
                              outcome_names[job->verdict.outcome]);
         }
         markup_write(page, "</ul></details></section>\n");

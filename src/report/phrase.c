@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "base/units.h"
 #include "report/wrap.h"
 
 enum { CHANGED_VALUE_WIDTH = 120 };
@@ -65,6 +66,22 @@ char *phrase_rescue_code(const struct rescue *rescue)
     vec_each(line, &rescue->lines)
         buf_printf(&code, "%s%s", code.length ? "\n" : "", *line);
     return buf_steal(&code);
+}
+
+char *phrase_attempt(const json_t *attempt)
+{
+    const char *cause = json_get_text(attempt, "cause_id");
+    const char *title = json_get_text(attempt, "title");
+    int64_t steps = json_get_count(attempt, "steps");
+    struct buf out = {0};
+    buf_printf(&out, "Attempt %lld %s", (long long)json_get_count(attempt, "attempt"), cause ? "failed" : "was cut off");
+    if (json_is_number(json_object_get(attempt, "seconds")))
+        buf_printf(&out, " after %s", units_duration(json_get_number(attempt, "seconds")).text);
+    if (steps > 0)
+        buf_printf(&out, " and %lld step%s", (long long)steps, text_plural(steps));
+    if (cause)
+        buf_printf(&out, ": [%s]%s%s", cause, title ? " " : "", title ? title : "");
+    return out.data;
 }
 
 char *phrase_symptom(const struct verdict *verdict, const struct problem *symptom)

@@ -8,7 +8,7 @@
 #include "report/tensors.h"
 #include "report/wrap.h"
 
-enum { BAR_WIDTH = 48, MESSAGE_LINES = 6, CHANGES_SHOWN = 6, TENSOR_NAME_WIDTH = 40 };
+enum { BAR_WIDTH = 48, MESSAGE_LINES = 6, CHANGES_SHOWN = 6, ATTEMPTS_SHOWN = 10, TENSOR_NAME_WIDTH = 40 };
 
 static void add_heading(struct buf *out, const struct problem *cause, bool failure, bool colour)
 {
@@ -190,6 +190,20 @@ static void add_advice(struct buf *out, const struct verdict *verdict, bool colo
         wrap_fix(out, (size_t)(fix - verdict->fixes.items) + 1, fix->text, fix->command);
 }
 
+static void add_attempts(struct buf *out, const json_t *run)
+{
+    const json_t *attempts = json_object_get(run, "earlier_attempts");
+    size_t count = json_array_size(attempts);
+    if (count)
+        buf_add_char(out, '\n');
+    if (count > ATTEMPTS_SHOWN)
+        buf_printf(out, "  The first %zu attempts are in `rerail explain --format json`.\n", count - ATTEMPTS_SHOWN);
+    for (size_t i = count - MIN(count, ATTEMPTS_SHOWN); i < count; i++) {
+        AUTO_FREE char *sentence = phrase_attempt(json_array_get(attempts, i));
+        wrap_text(out, "  ", 4, sentence);
+    }
+}
+
 static void add_run(struct buf *out, const json_t *run)
 {
     const char *name = json_get_text(run, "name");
@@ -204,6 +218,8 @@ static void add_run(struct buf *out, const json_t *run)
         buf_printf(&line, " (%s)", name);
     if (attempt > 1)
         buf_printf(&line, ", attempt %lld", (long long)attempt);
+    if (json_get_count(run, "rerail_exit_status") >= 0)
+        buf_printf(&line, ", exit status %lld", (long long)json_get_count(run, "rerail_exit_status"));
     wrap_text(out, "  Run: ", 4, line.data);
 }
 
@@ -225,7 +241,8 @@ void text_report_verdict(struct buf *out, const struct verdict *verdict, bool co
     add_changes(out, verdict, colour);
     add_advice(out, verdict, colour);
     add_rescue(out, &verdict->rescue);
-    if (subject)
+    add_attempts(out, verdict->run);
+    if (subject || json_array_size(json_object_get(verdict->run, "earlier_attempts")))
         buf_add_char(out, '\n');
     vec_each(footnote, &verdict->footnotes)
         wrap_text(out, "  ", 2, *footnote);

@@ -38,12 +38,24 @@ static size_t shared_folder(const struct triage *triage)
     return length;
 }
 
-static char *join(const struct strings *names, size_t skipped)
+static char *join(const struct strings *names)
 {
     struct buf out = {0};
     for (size_t i = 0; i < names->count && out.length < WRAP_WIDTH; i++)
-        buf_printf(&out, "%s%s", i ? ", " : "", names->items[i] + skipped);
+        buf_printf(&out, "%s%s", i ? ", " : "", names->items[i]);
     return buf_steal(&out);
+}
+
+/* A run that has a name goes by that, and once only. */
+static char *list_jobs(const struct triage_group *group, size_t skipped)
+{
+    AUTO_STRINGS shown = {0};
+    for (size_t i = 0; i < group->paths.count && shown.count < WRAP_WIDTH; i++) {
+        const char *name = *group->names.items[i] ? group->names.items[i] : group->paths.items[i] + skipped;
+        if (!strings_contain(&shown, name))
+            strings_add(&shown, name);
+    }
+    return join(&shown);
 }
 
 void text_report_triage(struct buf *out, const struct triage *triage, bool colour)
@@ -62,14 +74,14 @@ void text_report_triage(struct buf *out, const struct triage *triage, bool colou
     if (triage->by_cause.count)
         add_header(out, "CAUSE", "IN", colour);
     vec_each(group, &triage->by_cause) {
-        AUTO_FREE char *paths = join(&group->paths, shared_folder(triage));
+        AUTO_FREE char *paths = list_jobs(group, shared_folder(triage));
         add_row(out, group->name, group->paths.count, paths);
     }
     if (triage->by_host.count)
         add_header(out, "HOST", "CAUSES", colour);
     for (size_t i = 0; i < MIN(triage->by_host.count, HOSTS_SHOWN); i++) {
         const struct triage_group *group = &triage->by_host.items[i];
-        AUTO_FREE char *causes = join(&group->causes, 0);
+        AUTO_FREE char *causes = join(&group->causes);
         add_row(out, group->name, group->paths.count, causes);
     }
     if (triage->by_host.count > HOSTS_SHOWN)
