@@ -11,9 +11,11 @@ rule_files = files(
   'inside.yaml',
   'job.yaml',
   'model.yaml',
+  'pace.yaml',
   'setup.yaml',
   'signs.yaml',
   'situations.yaml',
+  'warnings.yaml',
   # These add rules to the causes above, one file for each library or stack.
   'config.yaml',
   'dtensor.yaml',

@@ -47,7 +47,9 @@ def test_a_run_that_recovered_says_why_each_attempt_died(form):
         ("host.io", 20),
     ]
     said = words(rerail("explain", "--format", form).stdout)
-    assert "Attempt 1 failed after" in said and "and 20 steps" in said and earlier[1]["title"] in said
+    assert (
+        "Attempt 1 failed after" in said and "and 20 steps" in said and earlier[1]["title"] in said
+    )
 
     (listed,) = rerail_json("runs")["runs"]
     assert (listed["steps"], listed["attempt"], listed["rerail_exit_status"]) == (60, 3, 0)
@@ -66,7 +68,9 @@ def test_triage_takes_the_recorded_runs_and_shows_their_names(monkeypatch):
     for name in ("first", "second"):
         run("--name", name, "--", "sh", "-c", ECC)
     assert "second, first" in rerail("triage").stdout
-    assert all("second" in rerail("triage", "--format", form).stdout for form in ("markdown", "html"))
+    assert all(
+        "second" in rerail("triage", "--format", form).stdout for form in ("markdown", "html")
+    )
     assert [host["suspect"] for host in rerail_json("triage")["by_host"]] == [False]
 
     monkeypatch.setenv("SLURMD_NODENAME", "node8")

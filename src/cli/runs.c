@@ -66,7 +66,8 @@ static int list_runs(const struct arguments *arguments)
     else if (!paths.count)
         buf_add_text(&out, "No runs are recorded. Start one with: rerail run -- python train.py\n");
     else if (!json_array_size(runs))
-        buf_printf(&out, "None of the %zu recorded run%s matches.\n", paths.count, text_plural((int64_t)paths.count));
+        buf_printf(&out, "None of the %zu recorded run%s matches.\n", paths.count,
+                   text_plural((int64_t)paths.count));
     else
         runs_report_text(&out, runs, command_colour(STDOUT_FILENO));
     return command_print(&out, STATUS_FINE);
@@ -75,17 +76,30 @@ static int list_runs(const struct arguments *arguments)
 const struct command runs_command = {
     .name = "runs",
     .summary = "List the recorded runs",
-    .description = "Lists the runs that rerail run has recorded, newest first. An id is the UTC "
-                   "time of its start. The time and the steps are those of all its attempts together.",
+    .description =
+        "Lists the runs that rerail run has recorded, newest first. An id is the UTC "
+        "time of its start. The time and the steps are those of all its attempts together.",
     .statuses = "0 done, 2 could not do it.",
-    .flags = (const struct flag[]){
-        {.name = "name", .value = "NAME", .help = "Only the runs with this name, in which * stands for anything."},
-        {.name = "folder", .value = "DIR", .help = "Only the runs that were started in this folder or below it.", .completion = COMPLETE_FOLDER},
-        {.name = "outcome", .value = "OUTCOME", .help = "Only the runs that ended so, or are still running.", .choices = "failed succeeded running undetermined"},
-        FLAG_FORMAT("text json"), FLAG_DIR, {0}},
+    .flags =
+        (const struct flag[]){
+            {.name = "name",
+             .value = "NAME",
+             .help = "Only the runs with this name, in which * stands for anything."},
+            {.name = "folder",
+             .value = "DIR",
+             .help = "Only the runs that were started in this folder or below it.",
+             .completion = COMPLETE_FOLDER},
+            {.name = "outcome",
+             .value = "OUTCOME",
+             .help = "Only the runs that ended so, or are still running.",
+             .choices = "failed succeeded running undetermined"},
+            FLAG_FORMAT("text json"),
+            FLAG_DIR,
+            {0}},
     .examples = (const struct example[]){{"List them", "rerail runs"},
-                                         {"Those that failed here", "rerail runs --folder . --outcome failed"},
-{"Then read one", "rerail explain 20260304-100007-125000"},
+                                         {"Those that failed here",
+                                          "rerail runs --folder . --outcome failed"},
+                                         {"Then read one", "rerail explain 20260304-100007-125000"},
                                          {0}},
     .usage_status = STATUS_TROUBLE,
     .run = list_runs,

@@ -70,7 +70,9 @@ static int triage_jobs(const struct arguments *arguments)
     if (!arguments->operand_count && !store_list(store, &jobs, &error))
         return command_fail("%s", error.message);
     if (!jobs.count)
-        return command_fail("%s; give logs, recorded runs, or folders of them", arguments->operand_count ? "no job to triage" : "no run has been recorded");
+        return command_fail("%s; give logs, recorded runs, or folders of them",
+                            arguments->operand_count ? "no job to triage"
+                                                     : "no run has been recorded");
     AUTO_RULES rules = {0};
     if (!common_load_rules(arguments, &rules))
         return STATUS_TROUBLE;
@@ -98,10 +100,12 @@ const struct command triage_command = {
     .summary = "Sort many jobs by cause and by host",
     .description =
         "Gives a verdict for each file or recorded run, and tables of them by cause and by "
-        "host. With no path it takes all recorded runs. Each entry of a folder is a job, and NAME.out with NAME.err is one. A file "
+        "host. With no path it takes all recorded runs. Each entry of a folder is a job, and "
+        "NAME.out with NAME.err is one. A file "
         "that cannot be read is reported and does not stop the rest.",
     .statuses = "0 no failure, 1 a failure was found, 2 none was found but not all could be read.",
-    .flags = (const struct flag[]){FLAG_FORMAT("text json markdown html"), FLAG_RULES, FLAG_DIR, {0}},
+    .flags =
+        (const struct flag[]){FLAG_FORMAT("text json markdown html"), FLAG_RULES, FLAG_DIR, {0}},
     .examples =
         (const struct example[]){
             {"All that rerail has run", "rerail triage"},

@@ -182,10 +182,11 @@ static void add_failure(struct verdict *verdict, const struct evidence *evidence
                                                                  : MAX(cause->retry, RETRY_NO);
     if (json_is_true(json_object_get(verdict->cause.facts, "no_batch_fits")))
         verdict->retry = RETRY_NO;
-    /* A script's own faults, and the scheduler's decisions, follow the job from host to host. So does a
-     * deadlock: a hang that a machine caused has the fault of that machine as its cause. */
+    /* A script's own faults, and the scheduler's decisions, follow the job from host to host. So
+     * does a deadlock: a hang that a machine caused has the fault of that machine as its cause. */
     verdict->blames_host = cause->blames_host || verdict->retry == RETRY_ELSEWHERE ||
-                           verdict->retry == RETRY_WHEN_FREE || (verdict->retry == RETRY_SAME && !text_starts(cause->id, "job."));
+                           verdict->retry == RETRY_WHEN_FREE ||
+                           (verdict->retry == RETRY_SAME && !text_starts(cause->id, "job."));
     add_note(verdict, incident && incident->note ? incident : rule, facts);
     vec_each(sign, &inside)
         add_note(verdict, *sign, facts);

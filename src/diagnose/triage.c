@@ -41,7 +41,8 @@ void triage_add(struct triage *triage, const char *path, struct verdict verdict)
     verdict_forget_why(&verdict);
     vec_push(&triage->jobs, (struct triage_job){text_copy(path), verdict});
     triage->by_outcome[verdict.outcome]++;
-    note_host(triage, *verdict.cause.origin.host ? verdict.cause.origin.host : json_get_text(verdict.run, "host"));
+    note_host(triage, *verdict.cause.origin.host ? verdict.cause.origin.host
+                                                 : json_get_text(verdict.run, "host"));
     if (verdict.outcome != OUTCOME_FAILED)
         return;
     add_to_group(&triage->by_cause, verdict.cause.id, path, &verdict);
@@ -74,8 +75,8 @@ void triage_finish(struct triage *triage)
     /* At least twice, and at least twice the mean of the others. One host alone shows nothing. */
     vec_each(host, &triage->by_host)
         host->suspect =
-            triage->hosts.count > 1 && host->machine_faults >= 2 && host->machine_faults * (triage->hosts.count - 1) >=
-                                             2 * (faults - host->machine_faults);
+            triage->hosts.count > 1 && host->machine_faults >= 2 &&
+            host->machine_faults * (triage->hosts.count - 1) >= 2 * (faults - host->machine_faults);
 }
 
 static void free_groups(struct triage_groups *groups)

@@ -26,7 +26,7 @@ struct triage {
     VEC(struct triage_job) jobs;
     size_t by_outcome[OUTCOME_COUNT];
     struct triage_groups by_cause, by_host; /* largest first, once finished */
-    struct strings hosts; /* all on which a job is known to have run */
+    struct strings hosts;                   /* all on which a job is known to have run */
     struct strings unreadable;              /* a message for each */
 };
 

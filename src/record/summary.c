@@ -59,8 +59,8 @@ static void add_own_status(json_t *run, const json_t *events, int64_t attempt)
     const json_t *from = json_object_get(end, "status") || json_object_get(end, "signal")
                              ? end
                              : record_last(events, "exit", attempt);
-    bool hung =
-        from != end && json_is_true(json_object_get(record_last(events, "stall", attempt), "ended"));
+    bool hung = from != end &&
+                json_is_true(json_object_get(record_last(events, "stall", attempt), "ended"));
     int64_t signal_number = json_get_count(from, "signal");
     int64_t status = hung                ? STATUS_HUNG
                      : signal_number > 0 ? 128 + signal_number % 128

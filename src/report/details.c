@@ -62,8 +62,10 @@ static void add_run(struct details *details, const json_t *run)
     add(details, "Started", text_copy(json_get_text(run, "started")), false);
     add(details, "Attempt", scalar_text(json_object_get(run, "attempt")), false);
     add(details, "Exit status", scalar_text(json_object_get(run, "exit_status")), false);
-    if (!json_equal(json_object_get(run, "rerail_exit_status"), json_object_get(run, "exit_status")))
-        add(details, "Exit status of rerail", scalar_text(json_object_get(run, "rerail_exit_status")), false);
+    if (!json_equal(json_object_get(run, "rerail_exit_status"),
+                    json_object_get(run, "exit_status")))
+        add(details, "Exit status of rerail",
+            scalar_text(json_object_get(run, "rerail_exit_status")), false);
     add(details, "Signal",
         text_copy(signal_number > 0 ? units_signal((int)signal_number).text
                                     : json_get_text(run, "signal")),

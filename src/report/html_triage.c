@@ -98,7 +98,8 @@ static void add_host(struct markup *page, const struct triage *triage,
     vec_each(job, &triage->jobs) {
         if (failed_on(job, host->name))
             markup_write(page, "<li><a href=#job%zu><code>%s</code></a><span>%s</span>\n",
-                         (size_t)(job - triage->jobs.items), triage_label(job), job->verdict.cause.id);
+                         (size_t)(job - triage->jobs.items), triage_label(job),
+                         job->verdict.cause.id);
     }
     markup_write(page, "</ul></details>\n");
 }

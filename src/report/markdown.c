@@ -241,8 +241,8 @@ static void add_failed_jobs(struct markup *page, const struct triage *triage)
         if (job->verdict.outcome != OUTCOME_FAILED || ++count > ROWS_SHOWN)
             continue;
         AUTO_FREE char *who = phrase_who(cause);
-        markup_write(page, "| `%s` | `%s` | %s (%s) | %s |\n", triage_label(job), cause->id, cause->title,
-                     confidence_names[cause->confidence], who);
+        markup_write(page, "| `%s` | `%s` | %s (%s) | %s |\n", triage_label(job), cause->id,
+                     cause->title, confidence_names[cause->confidence], who);
     }
     add_rest(page, count);
 }

@@ -74,7 +74,8 @@ char *phrase_attempt(const json_t *attempt)
     const char *title = json_get_text(attempt, "title");
     int64_t steps = json_get_count(attempt, "steps");
     struct buf out = {0};
-    buf_printf(&out, "Attempt %lld %s", (long long)json_get_count(attempt, "attempt"), cause ? "failed" : "was cut off");
+    buf_printf(&out, "Attempt %lld %s", (long long)json_get_count(attempt, "attempt"),
+               cause ? "failed" : "was cut off");
     if (json_is_number(json_object_get(attempt, "seconds")))
         buf_printf(&out, " after %s", units_duration(json_get_number(attempt, "seconds")).text);
     if (steps > 0)

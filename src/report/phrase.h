@@ -17,7 +17,8 @@ char *phrase_frame(const struct frame *frame);
 char *phrase_step(const struct problem *problem);
 /* The lines that load a rescue, as one text. */
 char *phrase_rescue_code(const struct rescue *rescue);
-/* "Attempt 1 failed after 2m and 500 steps, and was restarted: [host.oom] ...", for an earlier one. */
+/* "Attempt 1 failed after 2m and 500 steps, and was restarted: [host.oom] ...", for an earlier one.
+ */
 char *phrase_attempt(const json_t *attempt);
 /* "then 511 ranks: a collective timed out, waiting for rank 137" */
 char *phrase_symptom(const struct verdict *verdict, const struct problem *symptom);

@@ -8,7 +8,13 @@
 #include "report/tensors.h"
 #include "report/wrap.h"
 
-enum { BAR_WIDTH = 48, MESSAGE_LINES = 6, CHANGES_SHOWN = 6, ATTEMPTS_SHOWN = 10, TENSOR_NAME_WIDTH = 40 };
+enum {
+    BAR_WIDTH = 48,
+    MESSAGE_LINES = 6,
+    CHANGES_SHOWN = 6,
+    ATTEMPTS_SHOWN = 10,
+    TENSOR_NAME_WIDTH = 40
+};
 
 static void add_heading(struct buf *out, const struct problem *cause, bool failure, bool colour)
 {
@@ -197,7 +203,8 @@ static void add_attempts(struct buf *out, const json_t *run)
     if (count)
         buf_add_char(out, '\n');
     if (count > ATTEMPTS_SHOWN)
-        buf_printf(out, "  The first %zu attempts are in `rerail explain --format json`.\n", count - ATTEMPTS_SHOWN);
+        buf_printf(out, "  The first %zu attempts are in `rerail explain --format json`.\n",
+                   count - ATTEMPTS_SHOWN);
     for (size_t i = count - MIN(count, ATTEMPTS_SHOWN); i < count; i++) {
         AUTO_FREE char *sentence = phrase_attempt(json_array_get(attempts, i));
         wrap_text(out, "  ", 4, sentence);
@@ -219,7 +226,8 @@ static void add_run(struct buf *out, const json_t *run)
     if (attempt > 1)
         buf_printf(&line, ", attempt %lld", (long long)attempt);
     if (json_get_count(run, "rerail_exit_status") >= 0)
-        buf_printf(&line, ", exit status %lld", (long long)json_get_count(run, "rerail_exit_status"));
+        buf_printf(&line, ", exit status %lld",
+                   (long long)json_get_count(run, "rerail_exit_status"));
     wrap_text(out, "  Run: ", 4, line.data);
 }
 

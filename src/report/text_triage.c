@@ -51,7 +51,8 @@ static char *list_jobs(const struct triage_group *group, size_t skipped)
 {
     AUTO_STRINGS shown = {0};
     for (size_t i = 0; i < group->paths.count && shown.count < WRAP_WIDTH; i++) {
-        const char *name = *group->names.items[i] ? group->names.items[i] : group->paths.items[i] + skipped;
+        const char *name =
+            *group->names.items[i] ? group->names.items[i] : group->paths.items[i] + skipped;
         if (!strings_contain(&shown, name))
             strings_add(&shown, name);
     }

@@ -7,11 +7,13 @@ foreach name : [
   'fork',
   'imports',
   'output',
+  'pace',
   'ranks',
   'spill',
   'stacks',
   'steps',
   'versions',
+  'weights',
 ]
   file = name + '.py'
   configure_file(input: file, output: file, copy: true, install_dir: hook_dir / '_rerail/probes')
