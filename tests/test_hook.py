@@ -15,7 +15,14 @@ optimizer = torch.optim.SGD([torch.nn.Parameter(torch.ones(1))], lr=0.1)
 for step in range(5):
     optimizer.step()
 """
-PROBES = "import sys; print(*sorted(name[15:] for name in sys.modules if '.probes.' in name))\n"
+PROBES = "import sys; print(*sorted(name[15:] for name in sys.modules if name.count('.') == 2 and '.probes.' in name))\n"
+ASKED_FOR = {
+    "batch": "RERAIL_SHRINK",
+    "ending": "RERAIL_RESTARTS",
+    "rescue": "RERAIL_RESCUE",
+    "spill": "RERAIL_SPILL",
+    "weights": "RERAIL_CHECK_WEIGHTS",
+}
 
 
 def installed_in(folder):
@@ -30,7 +37,7 @@ def test_probes_load_only_with_their_library():
     done = run_python(PROBES + STEPS + PROBES)
     assert done.stdout.splitlines() == [
         "dump imports output ranks stacks versions",
-        "dump fork imports output ranks stacks steps versions",
+        "collectives crash dump fork imports memory output pace ranks stacks steps versions",
     ]
 
 
@@ -54,19 +61,22 @@ def test_it_loads_from_a_folder_whose_name_ld_preload_cannot_hold():
 
 
 @pytest.mark.parametrize(
-    "probe", sorted(path.stem for path in ROOT.glob("hook/*/probes/[a-z]*.py"))
+    "probe", sorted(path.stem for path in ROOT.glob("hook/*/probes/[a-z]*") if path.stem != "meson")
 )
-def test_a_probe_that_raises_is_dropped_alone(probe, monkeypatch):
+def test_a_probe_that_raises_is_dropped_alone(probe):
     guarded = installed_in("broken")
-    if probe == "spill":
-        monkeypatch.setenv("RERAIL_SPILL", "ledger")
+    shutil.rmtree(f"broken/hook/_rerail/probes/{probe}", ignore_errors=True)
+    # The supervisor would set this variable, but only with an option that needs the probe.
+    asking = [f"{ASKED_FOR[probe]}=1"] if probe in ASKED_FOR else []
     Path(f"broken/hook/_rerail/probes/{probe}.py").write_text(
         "from _rerail import lifecycle\n"
         "def start():\n"
         "    lifecycle.on('step', lambda: 1 / 0)\n"
         f"    assert {probe != 'steps'}\n"
     )
-    done = guarded("--hang-timeout", "1h", "--", PYTHON, script(STEPS + "print('trained')"))
+    done = guarded(
+        "--hang-timeout", "1h", "--", "env", *asking, PYTHON, script(STEPS + "print('trained')")
+    )
     assert (done.returncode, done.stdout) == (0, "trained\n")
     assert [event["probe"] for event in events("probe-dropped")] == [probe]
     assert ("cannot count steps" in done.stderr) == bool(done.stderr) == (probe == "steps")

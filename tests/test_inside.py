@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 from differential import bare_and_guarded
-from guard import PYTHON, TORCHRUN, events, latest, run, run_python, words
-from support import ROOT, rerail, rerail_json
+from guard import PYTHON, TORCHRUN, events, latest, other_pythons, run, run_python, words
+from support import ROOT, rerail, rerail_json, script
 
 JOB = ROOT / "tests/jobs/crashes.py"
 
@@ -224,3 +224,29 @@ def test_a_job_that_is_killed_has_its_step_too():
 def test_a_job_with_no_pytorch_has_no_step_and_no_report():
     run_python("raise KeyError('a')")
     assert "step" not in latest()["cause"]["facts"] and not events("report")
+
+
+@pytest.mark.parametrize("version", other_pythons())
+def test_the_names_on_a_line_in_every_pythons_bytecode(version):
+    source = """
+        import collections, sys, types
+        from _rerail.probes.crash import stack
+        sys.modules["torch"] = types.SimpleNamespace(nn=types.SimpleNamespace(Module=complex))
+        scale = 2
+        def step(own, batch, a, b):
+            unused = 1
+            return divmod(
+                own.inner.mask + batch["x"] + batch[0] * scale,
+                a - b,
+            ), unused
+        try:
+            step(types.SimpleNamespace(inner=types.SimpleNamespace(mask=3)), {"x": 4, 0: 5}, 6, 6)
+        except ZeroDivisionError as error:
+            named = stack.named_on_line(stack.of(error)[-1])
+            print({name: value for name, value in named.items() if type(value) is int})
+    """
+    done = run("--", other_pythons()[version], script(source))
+    assert (
+        done.stdout
+        == """{'own.inner.mask': 3, 'batch["x"]': 4, 'batch[0]': 5, 'scale': 2, 'a': 6, 'b': 6}\n"""
+    )

@@ -17,6 +17,7 @@ WITH_LIBRARY = {
     "steps": ("torch.optim.optimizer", "register_optimizer_step_post_hook"),
     "collectives": ("torch.distributed.distributed_c10d", "_update_default_pg"),
     "crash": ("torch.utils.data.dataloader", "_MultiProcessingDataLoaderIter"),
+    "pace": ("torch.optim.optimizer", "register_optimizer_step_post_hook"),
     "memory": ("torch.optim.optimizer", "register_optimizer_step_post_hook"),
 }
 # Each of these loads only where the supervisor has set its variable.
@@ -24,6 +25,7 @@ ASKED_FOR = {
     "batch": "RERAIL_SHRINK",
     "ending": "RERAIL_RESTARTS",
     "rescue": "RERAIL_RESCUE",
+    "weights": "RERAIL_CHECK_WEIGHTS",
 }
 
 
