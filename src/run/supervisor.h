@@ -44,7 +44,8 @@ struct supervisor {
     struct notifier notifier;
     struct watchdog watchdog;
     struct progress progress;
-    struct evidence evidence; /* of this attempt, fed live */
+    struct snapshot *snapshot; /* what `rerail status` reads: see run/snapshot.h */
+    struct evidence evidence;  /* of this attempt, fed live */
     size_t news;
     /* Where in the output the bytes came that had last been waiting in the job's buffers. */
     int64_t late_offset, late_bytes;
