@@ -33,7 +33,9 @@ def verdict_of(crashed):
         pid = int((crashed / f"{case}.pid").read_text())
         recorded = map(json.loads, (source / "run.jsonl").read_text().split("\n")[:-1])
         kept = [
-            each for each in recorded if each.get("pid", pid) == pid and each["event"] != "result"
+            each
+            for each in recorded
+            if each.get("pid", pid) == pid and each["event"] not in ("result", "sample")
         ]
         next(each for each in kept if each["event"] == "exit").update(status=1, steps=0)
         (folder / "run.jsonl").write_text("".join(json.dumps(each) + "\n" for each in kept))
