@@ -12,6 +12,8 @@ from pathlib import Path
 
 RERAIL = str(Path(__file__).resolve().parent.parent / "build" / "rerail")
 TORCHRUN = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--nproc-per-node=2"]
+# Without the second, most of torchrun's own restarts fail under Gloo (PyTorch issue 135712).
+VARIABLES = {"OMP_NUM_THREADS": "1", "TORCH_DISABLE_SHARE_RDZV_TCP_STORE": "1"}
 
 JOB = """
 import datetime, os, time
@@ -42,7 +44,7 @@ def recovery_seconds(command: list[str]) -> float | None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "job.py").write_text(JOB)
-        environment = {**os.environ, "RERAIL_DIR": name, "OMP_NUM_THREADS": "1"}
+        environment = {**os.environ, **VARIABLES, "RERAIL_DIR": name}
         if subprocess.run(command, cwd=name, env=environment, capture_output=True).returncode:
             return None
         return float((folder / "stepped").read_text()) - float((folder / "died").read_text())
