@@ -13,6 +13,8 @@
 #define RELEASE_SECONDS 60.0
 #define BLIND_WAIT_SECONDS 30.0
 #define REMINDER_SECONDS 600.0
+/* Memory that no process is shown to hold may be a dead process's, which only a reset frees. */
+#define NO_HOLDER_SECONDS 1800.0
 
 static bool told_to_stop(struct supervisor *supervisor)
 {
@@ -117,11 +119,21 @@ static bool read_patiently(struct supervisor *supervisor)
     return true;
 }
 
+static double no_holder_seconds(void)
+{
+    const char *chosen = getenv("RERAIL_GPU_WAIT");
+    double seconds;
+    return chosen && units_parse_duration(chosen, &seconds) ? seconds : NO_HOLDER_SECONDS;
+}
+
+enum wait_result { WAIT_OVER, WAIT_GAVE_UP, WAIT_STOPPED };
+
 /* A card with no process listed on it is as free as it will ever be, where lists can be seen. */
-static bool wait_for_cards(struct supervisor *supervisor, int64_t only, int64_t bytes,
-                           int64_t neighbor)
+static enum wait_result wait_for_cards(struct supervisor *supervisor, int64_t only, int64_t bytes,
+                                       int64_t neighbor)
 {
     double began = clock_steady();
+    double holder_seen = began;
     double next_reminder = 0;
     bool neighbor_seen = false;
     do {
@@ -129,20 +141,30 @@ static bool wait_for_cards(struct supervisor *supervisor, int64_t only, int64_t 
         int crowded = find_crowded(&view, only, bytes);
         const struct gpu *gpu = crowded < 0 ? NULL : view.items[crowded];
         if (!gpu || (neighbor_seen && !gpu->process_count))
-            return true;
+            return WAIT_OVER;
         neighbor_seen |= holds_process(gpu, neighbor);
+        if (gpu->process_count > 0)
+            holder_seen = clock_steady();
         if (clock_steady() >= next_reminder) {
             AUTO_FREE char *holders = gpu_watch_holders(gpu);
             say(&supervisor->relay, "waiting for %s on GPU %d, which has %s free: %s",
                 units_size(bytes).text, crowded, units_size(gpu->free_bytes).text, holders);
             next_reminder = clock_steady() + REMINDER_SECONDS;
         }
+        if (gpu->process_count <= 0 && clock_steady() > holder_seen + no_holder_seconds()) {
+            say(&supervisor->relay,
+                "GPU %d has shown no process for %s and still has only %s free, so the wait ends; "
+                "to wait longer, set RERAIL_GPU_WAIT",
+                crowded, units_duration(no_holder_seconds()).text,
+                units_size(gpu->free_bytes).text);
+            return WAIT_GAVE_UP;
+        }
         if (!pause_since(supervisor, began))
-            return false;
+            return WAIT_STOPPED;
     } while (read_patiently(supervisor));
     if (!supervisor->stop_signal)
         say(&supervisor->relay, "the GPUs' free memory can no longer be read, so the wait ends");
-    return !supervisor->stop_signal;
+    return supervisor->stop_signal ? WAIT_STOPPED : WAIT_OVER;
 }
 
 static bool can_see_memory(struct supervisor *supervisor)
@@ -162,7 +184,8 @@ bool room_wait_for_neighbor(struct supervisor *supervisor, const struct verdict 
     bool here =
         !supervisor->sampler.reaches_other_machines || text_equal(host, supervisor->journal.host);
     if (here && needed > 0 && can_see_memory(supervisor))
-        return wait_for_cards(supervisor, json_get_count(facts, "gpu"), needed, neighbor);
+        return wait_for_cards(supervisor, json_get_count(facts, "gpu"), needed, neighbor) !=
+               WAIT_STOPPED;
     say(&supervisor->relay, "the GPU's memory cannot be watched from here, so waiting %s",
         units_duration(BLIND_WAIT_SECONDS).text);
     return room_wait(supervisor, BLIND_WAIT_SECONDS);
@@ -186,5 +209,5 @@ bool room_wait_for_memory(struct supervisor *supervisor, int64_t bytes)
             return false;
         }
     }
-    return wait_for_cards(supervisor, -1, bytes, -1);
+    return wait_for_cards(supervisor, -1, bytes, -1) == WAIT_OVER;
 }

@@ -10,5 +10,5 @@ bool room_wait(struct supervisor *supervisor, double seconds);
 bool room_wait_for_release(struct supervisor *supervisor, const struct verdict *verdict);
 /* Until the neighbor that the verdict names has left, or its card has room. Never signals it. */
 bool room_wait_for_neighbor(struct supervisor *supervisor, const struct verdict *verdict);
-/* Until each of the job's GPUs has `bytes` free. Also false, having said so, if one never can. */
+/* Until each of the job's GPUs has `bytes` free. Also false, having said so, if one may never. */
 bool room_wait_for_memory(struct supervisor *supervisor, int64_t bytes);
