@@ -1,5 +1,8 @@
 # rerail restarts inside the pod where that can help. When no retry anywhere would, it exits with
 # 93 and the Job fails at once; `kubectl describe pod` then shows the verdict as its message.
+#
+# With cgroup v2, Kubernetes kills every process of a container that passes its memory limit, rerail
+# too. There is then no verdict; the pod shows OOMKilled, and counts against backoffLimit.
 apiVersion: batch/v1
 kind: Job
 metadata:
