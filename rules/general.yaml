@@ -309,6 +309,61 @@ causes:
         title: the log ends a traceback before its exception
         fixes:
           - text: Give rerail the rest of the traceback; its last line names the error
+      # src/run/watch/intended_end.c sees these.
+      - event: exited-by-itself
+        role: exit
+        specificity: 4
+        retry: "no"
+        title: the script exited by itself with status {exit_status}, and no error led to that
+        fixes:
+          - text: Read the condition around line {frame_line}, which decides to exit; a message that it gave is at the end of the output
+          - text: Look for the "raise SystemExit" that ended it; a message that it gave is at the end of the output
+            unless: frame_line
+      - event: timed-out
+        role: exit
+        specificity: 4
+        retry: "no"
+        title: the job's own timeout command ended it after {timeout_seconds}
+        fixes:
+          - text: If the job needs longer, raise the duration that timeout is given
+          - text: If the timeout is there to catch a hang, remove it, and have rerail end and restart a job that makes no progress
+            rerail_options: --hang-timeout 10m --restarts 3
+      - event: exited-as-timeout
+        role: exit
+        specificity: 3
+        retry: "no"
+        title: the job exited with status 124, as the timeout command does when its time is up
+        fixes:
+          - text: Look for a timeout command in the job's scripts, and raise its duration if the job needs longer
+
+  - id: job.shrink-failed
+    title: a smaller batch changed the job's effective batch
+    retry: "no"
+    what: After --shrink, the job took more or fewer samples for each optimizer step than before, so rerail ended it.
+    why: >-
+      The job obeyed only one of the two settings. The other is overruled by a configuration file,
+      by the launcher or by the code.
+    check: Print the length of a batch, and count the batches between two optimizer steps
+    fixes:
+      - text: Find where the batch size and the accumulation are really set; halve the first and double the second there
+      - text: If other arguments set them, name those with --batch-arg and --accumulation-arg
+    links:
+      - https://github.com/huggingface/accelerate/blob/main/docs/source/usage_guides/gradient_accumulation.md
+    rules:
+      - event: shrink-failed
+        role: ruling
+        confidence: certain
+        title: the effective batch went from {effective_batch_before} to {effective_batch} after the shrink, so rerail ended the job
+        note: Each process took {accumulation} x {batch_size} samples for a step.
+
+  - id: job.preempted
+    rules:
+      # With GraceTime, Slurm ends the job's steps as it does for a cancel. Only scontrol tells why.
+      - event: preempted
+        role: ruling
+        confidence: certain
+        title: the job was preempted
+        note: Slurm marked the job for preemption at {preempt_time}, and told its steps to stop.
 
 signs:
   - role: situation

@@ -25,6 +25,14 @@ signs:
   - role: epilogue
     text: [Finished training, Finished Training, Training time, completed successfully, finished successfully, "Exit code: 0", "State: COMPLETED"]
     match: ["Finished training", "The run completed successfully."]
+  # Narrower than those two: a restart that cannot resume is refused after it.
+  - role: context
+    tag: trained
+    text: [training finished, training complete, training is complete, training is done, training done, finished training, done training, "'train_runtime':", "trainer.fit` stopped:"]
+    any_case: true
+    unless: '(?i)\b(?:not|until|when|once|before|if)\b|\b(?:epoch|fold|stage|phase|round|trial|seed|task) #?\d'
+    match: ["Training completed. Model saved to out/final", "Finished Training", "{'train_runtime': 12.5, 'epoch': 3.0}"]
+    no_match: ["Finished training epoch 3", "Fold 2: training complete", "Download completed successfully"]
 
   - role: benign
     text: ["Error: 0.", "Error: 1.", "Error: 2."]

@@ -1,6 +1,7 @@
 """A real two-node Slurm on loopback, in namespaces of its own.
 
 Its daemons are the children of one process in a new pid namespace, so they and every job end with it.
+Its ports, host name and files are its own, so several can run at once.
 """
 
 import os
@@ -37,9 +38,11 @@ PreemptType=preempt/partition_prio
 PreemptMode=REQUEUE
 ReturnToService=2
 KillWait=10
-NodeName=node1 NodeHostname=node1 NodeAddr=127.0.0.1 Port=16818 CPUs=4
-NodeName=node2 NodeHostname=node1 NodeAddr=127.0.0.1 Port=16819 CPUs=4
+GresTypes=gpu
+NodeName=node1 NodeHostname=node1 NodeAddr=127.0.0.1 Port=16818 CPUs=4 Gres=gpu:2
+NodeName=node2 NodeHostname=node1 NodeAddr=127.0.0.1 Port=16819 CPUs=4 Gres=gpu:2
 PartitionName=train Nodes=ALL Default=YES PriorityTier=1 State=UP
+PartitionName=graceful Nodes=ALL PriorityTier=1 GraceTime=600 State=UP
 PartitionName=urgent Nodes=ALL PriorityTier=2 PreemptMode=OFF State=UP
 """
 
@@ -77,6 +80,9 @@ class Cluster:
             raise CannotStart(f"{missing[0]} is not installed" if missing else "it needs root")
         self.configuration = Path(folder) / "slurm.conf"
         self.configuration.write_text(CONFIGURATION.format(folder=folder))
+        # Slurm only counts GPUs, so any device will do for one.
+        gpus = "Name=gpu File=/dev/null\nName=gpu File=/dev/zero\n"
+        (Path(folder) / "gres.conf").write_text(gpus)
         self.keeper = subprocess.Popen(
             [
                 "unshare",

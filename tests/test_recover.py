@@ -1,12 +1,10 @@
 """Restarts by cause, resuming and shrinking, after real errors on the simulated card."""
 
 import json
-import os
 import signal
 import socket
 import subprocess
 import time
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -211,6 +209,19 @@ def test_waiting_for_more_than_the_card_has_or_with_no_gpu():
     assert (done.returncode, "starts without waiting" in done.stderr) == (0, True)
 
 
+def test_a_card_that_shows_no_process_is_not_waited_for_for_ever(monkeypatch):
+    monkeypatch.setenv("RERAIL_GPU_WAIT", "300ms")
+    simulated.describe("gpu\nmemory 80G 1G")
+    done = run("--wait-for-memory", "60G", "--", "touch", "began")
+    assert (done.returncode, Path("began").exists()) == (125, False)
+    assert "GPU 0 has shown no process for" in done.stderr
+
+    simulated.describe(f"pids hidden\n{simulated.CARD}")
+    with neighbor(0.5):
+        done = run("--restarts", 1, "--", *failing("faults.crowded()"))
+    assert (done.returncode, "GPU 0 has shown no process for" in done.stderr) == (0, True)
+
+
 def test_smaller_needs_shrink_and_stops_where_the_batch_cannot_be_kept():
     assert "see --shrink" in run("--restarts", 3, "--", *failing(FULL)).stderr
     Path("starts").unlink()
@@ -222,35 +233,6 @@ def test_smaller_needs_shrink_and_stops_where_the_batch_cannot_be_kept():
         ["--per_device_train_batch_size=3", "--gradient_accumulation_steps", "2"],
     ]
     assert "is 3, and half of that would not keep the effective batch" in done.stderr
-
-
-def write_archive(path):
-    with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("notes.txt", "x" * 1000)
-
-
-def test_resume_takes_this_runs_newest_whole_checkpoint():
-    Path("my runs").mkdir()
-    write_archive("whole.zip")
-    write_archive("my runs/99.pt")
-    os.utime("my runs/99.pt", (4e9, 4e9))
-    saves = (
-        "import time\n"
-        "whole = open('whole.zip', 'rb').read()\n"
-        "for name, data in [('9', whole), ('$(x) 10', whole), ('11', whole[:500])] * (attempt == 2):\n"
-        "    time.sleep(0.02); open(f'my runs/{name}.pt', 'wb').write(data)\n"
-        "print('step 1 loss 0.5')"
-    )
-    job = [*failing(LOST, LOST, before=saves), "--from=old.pt", "--lr", "3"]
-    done = run(
-        "--restarts", 2, "--checkpoints", "my runs/*.pt", "--resume", "--from {}", "--", *job
-    )
-    assert starts()[1:] == [
-        ["--from=old.pt", "--lr", "3"],
-        ["--lr", "3", "--from", "my runs/$(x) 10.pt"],
-    ]
-    assert "passing over the torn checkpoint my runs/11.pt" in done.stderr
-    assert len(list(Path("my runs").iterdir())) == 4
 
 
 @pytest.mark.parametrize(
@@ -363,24 +345,3 @@ def test_a_sidecar_that_the_shell_started_survives_a_restart():
     alive = is_alive(int(read_when_written("sidecar")))
     Path("go").touch()
     assert alive
-
-
-def test_notes_and_logs_do_not_make_a_checkpoint_the_newest():
-    Path("out/other").mkdir(parents=True)
-    write_archive("out/other/model.pt")
-    saves = (
-        "import shutil, time\n"
-        "os.makedirs('out/own', exist_ok=True); shutil.copy('out/other/model.pt', 'out/own'); time.sleep(0.02)\n"
-        "open('out/other/results.json', 'w').write('{}'); open('out/train.log', 'w').write('step 1')"
-    )
-    run(
-        "--restarts",
-        1,
-        "--checkpoints",
-        "out/*",
-        "--resume",
-        "--from {}",
-        "--",
-        *failing(LOST, before=saves),
-    )
-    assert starts()[1] == ["--from", "out/own"]

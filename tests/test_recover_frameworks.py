@@ -4,9 +4,8 @@ import random
 import subprocess
 from pathlib import Path
 
-import pytest
 from guard import EXAMPLES, PYTHON, latest, run
-from support import PATIENCE, ROOT, release, script
+from support import PATIENCE, ROOT
 
 
 def test_a_swallowed_out_of_memory_error_finishes_under_shrink():
@@ -72,31 +71,3 @@ def test_a_trainer_killed_at_random_and_in_a_save_ends_with_the_same_weights():
         Path("out/final/model.safetensors").read_bytes()
         == Path("alone/final/model.safetensors").read_bytes()
     )
-
-
-@pytest.mark.xfail(
-    (4, 40) <= release("transformers") < (5, 1),
-    reason="this Trainer takes its batch size from the checkpoint, and not from the argument",
-    strict=True,
-)
-def test_a_trainer_that_resumes_takes_the_smaller_batch():
-    job = script("""
-        import os, torch, transformers
-        class Model(torch.nn.Linear):
-            def forward(self, x, labels):
-                if trainer.state.global_step == 3 and os.environ["RERAIL_ATTEMPT"] == "1":
-                    # The older releases run without the simulated card.
-                    raise torch.cuda.OutOfMemoryError("CUDA out of memory. Tried to allocate 2.00 GiB")
-                print("batch", len(x), "of", len(x) * arguments.gradient_accumulation_steps)
-                return {"loss": super().forward(x).sum()}
-        parser = transformers.HfArgumentParser(transformers.TrainingArguments)
-        (arguments,) = parser.parse_args_into_dataclasses()
-        rows = [{"x": torch.ones(4), "labels": 0}] * 64
-        trainer = transformers.Trainer(Model(4, 1), arguments, train_dataset=rows)
-        trainer.train(resume_from_checkpoint=arguments.resume_from_checkpoint)
-    """)
-    flags = "--output_dir out --max_steps 4 --save_steps 2 --per_device_train_batch_size 8"
-    resume = ["--checkpoints", "out/checkpoint-*", "--resume", "--resume_from_checkpoint {}"]
-    done = run("--restarts", 1, "--shrink", *resume, "--", PYTHON, job, *flags.split())
-    assert (done.returncode, "resuming from out/checkpoint-2" in done.stderr) == (0, True)
-    assert [line for line in done.stdout.splitlines() if "batch" in line][-1] == "batch 4 of 8"

@@ -79,7 +79,7 @@ def test_a_rank_that_dies_on_one_node_restarts_the_step(cluster):
     ["signal.SIG_DFL", "lambda *_: sys.exit('Received 15 death signal, shutting down workers')"],
 )
 def test_a_peers_silent_exit_is_not_taken_for_a_cancel(cluster, on_term):
-    task = f"signal.signal(15, {on_term})\ntime.sleep(1)\nwork() if task == 0 else sys.exit(3)\n"
+    task = f"signal.signal(15, {on_term})\ntime.sleep(1)\nwork() if task == 0 else os._exit(3)\n"
     job = submit(cluster, task, outer="--restarts 1")
     cluster.wait_for_end(job)
     verdict = latest()
@@ -88,6 +88,21 @@ def test_a_peers_silent_exit_is_not_taken_for_a_cancel(cluster, on_term):
         "node2",
         2,
     )
+
+
+def test_a_node_that_exits_by_itself_is_not_restarted(cluster):
+    task = "while not os.path.exists('began-1-0'): time.sleep(0.1)\nwork() if task == 0 else sys.exit(3)\n"
+    cluster.wait_for_end(submit(cluster, task, outer="--restarts 1"))
+    assert "not restarting, because the script exited by itself" in output()
+
+
+@pytest.mark.parametrize("gpus", ["--gres=gpu:2", "--gpus-per-node=2"])
+def test_the_example_script_starts_a_process_for_each_gpu(cluster, monkeypatch, gpus):
+    Path("torchrun").write_text('#!/bin/sh\necho "$@"\n')
+    Path("torchrun").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{Path.cwd()}:{os.environ['PATH']}")
+    cluster.wait_for_end(cluster.submit(gpus, EXAMPLES / "slurm.sbatch", "train.py"))
+    assert output().count("--nproc-per-node 2 ") == 2
 
 
 def test_a_node_that_hangs_is_named_across_nodes(cluster, monkeypatch):
@@ -130,6 +145,50 @@ def test_a_bad_gpu_requeues_the_job_on_another_node_within_the_budget(cluster, s
     assert [run["attempt"] for run in rerail_json("runs")["runs"]] == [2]
 
 
+def test_one_task_of_an_array_is_moved_alone(cluster):
+    # The task that starts last has the number of the whole array.
+    script("""
+        import os, time
+        if os.environ["SLURM_JOB_ID"] != os.environ["SLURM_ARRAY_JOB_ID"]:
+            time.sleep(600)
+        raise RuntimeError("CUDA error: uncorrectable ECC error encountered")
+    """)
+    Path("job.sh").write_text(
+        f'#!/bin/sh\n[ "$SLURM_ARRAY_TASK_ID" = 0 ] && scontrol requeuehold "$SLURM_JOB_ID"\n'
+        f"rerail run --restarts 1 --requeue -- {PYTHON} job.py\n"
+    )
+    job = cluster.submit("--array=0-1", "--open-mode=append", "job.sh")
+    wait_until(lambda: Path("job.out").exists() and "exclude" in output())
+    excluded = [cluster.show(f"{job}_{task}")["ExcNodeList"] for task in (0, 1)]
+    assert (excluded[0], excluded[1].startswith("node")) == ("(null)", True)
+
+
+def preempt(cluster):
+    options = ["--partition=urgent", "--nodes=2", "--exclusive", "--output=/dev/null"]
+    cluster.run("sbatch", *options, "--wrap=true")
+
+
+@pytest.mark.parametrize(
+    ("inner", "on_term"),
+    [("rerail run --", "signal.SIG_DFL"), ("", "lambda *_: sys.exit(0)")],
+    ids=["dies", "saves-and-exits"],
+)
+def test_preemption_with_a_grace_time_is_no_cancel(cluster, inner, on_term):
+    task = f"signal.signal(15, {on_term})\nopen(f'ready-{{task}}', 'w').write('yes')\n"
+    script(TASK + task + "if attempt == 1: work()\n")
+    recipe = f"rerail run --restarts 2 --requeue -- srun {inner} {PYTHON} job.py"
+    Path("job.sh").write_text(f"#!/bin/sh\n{recipe}\n")
+    options = ["--partition=graceful", "--nodes=2", "--exclusive", "--open-mode=append"]
+    job = cluster.submit(*options, "job.sh")
+    read_when_written("ready-0")
+    read_when_written("ready-1")
+    preempt(cluster)
+    wait_until(lambda: "2 attempts" in output() or "not restarting" in output())
+    shown = cluster.wait_for_end(job)
+    assert (shown["JobState"], shown["Restarts"]) == ("COMPLETED", "1")
+    assert "1. job.preempted" in output() and "job.cancelled" not in output()
+
+
 def test_preemption_resumes_the_same_run(cluster):
     job = submit(
         cluster,
@@ -138,14 +197,7 @@ def test_preemption_resumes_the_same_run(cluster):
         options=["--exclusive"],
     )
     read_when_written("began-1-1")
-    cluster.run(
-        "sbatch",
-        "--partition=urgent",
-        "--nodes=2",
-        "--exclusive",
-        "--output=/dev/null",
-        "--wrap=true",
-    )
+    preempt(cluster)
     wait_until(lambda: Path("began-2-1").exists())
     shown = cluster.wait_for_end(job)
     assert (shown["JobState"], shown["Restarts"]) == ("COMPLETED", "1")

@@ -41,7 +41,7 @@ TEST(the_policy_follows_the_advice)
          2},
         {{.restarts = 3},
          2,
-         {WORKED(RETRY_SAME), {&host_oom, RETRY_SAME, 1, true, false, 900}},
+         {WORKED(RETRY_SAME), {&host_oom, RETRY_SAME, 1, true, .seconds = 900}},
          ACTION_RESTART,
          false,
          0},
@@ -92,6 +92,45 @@ TEST(the_policy_follows_the_advice)
     }
 }
 
+static const struct cause hang = {.id = "job.hang"};
+
+#define HUNG(...)                                                                                  \
+    {                                                                                              \
+        .cause = &hang, .retry = RETRY_SAME, .progressed = true, __VA_ARGS__                       \
+    }
+
+TEST(a_restart_that_would_change_nothing_needs_retry)
+{
+    static const struct {
+        struct failure failures[2];
+        const char *refusal;
+    } cases[] = {
+        {{{0}, FAILED(RETRY_SAME, .exited_by_itself = true)}, "exited by itself"},
+        {{{0}, FAILED(RETRY_SAME, .timed_out = true)}, "timeout"},
+        {{{0}, FAILED(RETRY_NO, .no_batch_fits = true)}, "smallest batch"},
+        {{{0}, FAILED(RETRY_SAME, .finished_training = true)}, "finished training"},
+        {{{0}, FAILED(RETRY_SAME, .finished_training = true, .can_resume = true)}, NULL},
+        {{HUNG(.steps = 7), HUNG(.steps = 7)}, "same step"},
+        {{HUNG(.figures = 7), HUNG(.figures = 7)}, "same step"},
+        {{HUNG(.steps = 7), HUNG(.steps = 8)}, NULL},
+        {{HUNG(.steps = 7), HUNG(.steps = 7, .signature = 2)}, NULL},
+        {{HUNG(.steps = 7), HUNG(.steps = 7, .can_resume = true)}, NULL},
+        {{FAILED(RETRY_SAME, .steps = 7), FAILED(RETRY_SAME, .steps = 7, .progressed = true)},
+         NULL},
+    };
+    struct retry_override overrides[] = {{"job.*", RETRY_SAME}, {"host.oom", RETRY_SAME}};
+    struct run_options plain = {.restarts = 3};
+    struct run_options insisting = {.restarts = 3, .overrides = {overrides, 2, 2}};
+    for (size_t i = 0; i < countof(cases); i++) {
+        struct decision decision = policy_decide(&plain, cases[i].failures, 2);
+        if (cases[i].refusal
+                ? decision.action != ACTION_STOP || !strstr(decision.reason, cases[i].refusal)
+                : decision.action != ACTION_RESTART)
+            fail_msg("case %zu: %s", i, decision.reason);
+        assert_int_equal(policy_decide(&insisting, cases[i].failures, 2).action, ACTION_RESTART);
+    }
+}
+
 static struct strings words_of(const char *line)
 {
     struct strings words = {0};
@@ -129,7 +168,7 @@ TEST(shrinking_keeps_the_effective_batch_or_refuses)
          "torchrun p.py --micro-batch-size 2 --global-batch-size 64", NULL, NULL},
         {"python t.py -b 10 --acc=1", "python t.py -b 5 --acc=2", "-b", "acc"},
         {"python t.py --batch_size 8", "!effective batch cannot be kept", NULL, NULL},
-        {"python t.py --max-tokens 512", "!effective batch cannot be kept", NULL, NULL},
+        {"python t.py --max-tokens 512", "!not on the command line", NULL, NULL},
         {"python t.py --batch_size 8 --grad_accum auto", "!cannot be doubled", NULL, NULL},
         {"python t.py --per_device_train_batch_size 1", "!already 1", NULL, NULL},
         {"python t.py --per_device_train_batch_size 5", "!would not keep", NULL, NULL},
@@ -142,9 +181,35 @@ TEST(shrinking_keeps_the_effective_batch_or_refuses)
         {"python t.py @more --per_device_train_batch_size 8", "!cannot be kept", NULL, NULL},
         {"python t.py --gradient_accumulation 8 --per_device_train_batch_size 8", "!cannot be kept",
          NULL, NULL},
-        {"python t.py a.batch_size=8 b.batch_size=4 accum_iter=1", "!several", NULL, NULL},
-        {"python t.py retrieval.batch_size=8 accum_iter=1",
-         "python t.py retrieval.batch_size=4 accum_iter=2", NULL, NULL},
+        {"python t.py data.batch_size=8 b.batch_size=4 accum_iter=1", "!several", NULL, NULL},
+        {"python t.py retrieval.batch_size=8 accum_iter=1", "!may not be the training", NULL, NULL},
+        {"python t.py --bs 32 --critic.batch_size 8 --grad_accum 2", "!may not be", NULL, NULL},
+        {"python t.py --batch_size 64 --gpu_bs 8 --grad_accum 2", "!several", NULL, NULL},
+        {"python t.py --batch_size 8 --grad_accum 2 --max_tokens 256",
+         "python t.py --batch_size 4 --grad_accum 4 --max_tokens 256", NULL, NULL},
+        {"python t.py train.batch_size=8 train.grad_accum=1 sampling.max_tokens=64",
+         "python t.py train.batch_size=4 train.grad_accum=2 sampling.max_tokens=64", NULL, NULL},
+        {"python t.py --train_batch_size 64 --train_micro_batch_size_per_gpu 2 --grad_accum 4",
+         "python t.py --train_batch_size 64 --train_micro_batch_size_per_gpu 1 --grad_accum 8",
+         NULL, NULL},
+        {"python t.py --batch_size 256 --per_device_batch_size 8 --grad_accum 4",
+         "python t.py --batch_size 256 --per_device_batch_size 4 --grad_accum 8", NULL, NULL},
+        {"python t.py --micro_batch_size 4 --batch_size 64", "!cannot be kept", NULL, NULL},
+        {"python t.py --per_device_train_batch_size 8 --grad_acc 2", "!cannot be kept", NULL, NULL},
+        {"python t.py --batch_size 8 --grad_accum 2 --accum_iter 2", "!both", NULL, NULL},
+        {"python t.py --batch_size 8 --critic.grad_accum 2", "!cannot be kept", NULL, NULL},
+        {"accelerate launch --gradient_accumulation_steps 4 t.py --per_device_train_batch_size 8",
+         "accelerate launch --gradient_accumulation_steps 8 t.py --per_device_train_batch_size 4",
+         NULL, NULL},
+        {"accelerate launch --gradient_accumulation_steps 4 -m t --batch_size 8 "
+         "--gradient_accumulation_steps 4",
+         "accelerate launch --gradient_accumulation_steps 8 -m t --batch_size 4 "
+         "--gradient_accumulation_steps 8",
+         NULL, NULL},
+        {"accelerate launch --config_file a.yaml t.py --per_device_train_batch_size 8",
+         "!cannot be kept", NULL, NULL},
+        {"env GRAD_ACCUM=4 python t.py --per_device_train_batch_size 8", "!cannot be kept", NULL,
+         NULL},
         {"python t.py --bs 8", "!--acc is not on the command line", "--bs", "--acc"},
         {"bash -c 'python t.py --batch_size 8'", "!shell", NULL, NULL},
     };
@@ -152,13 +217,35 @@ TEST(shrinking_keeps_the_effective_batch_or_refuses)
         AUTO_STRINGS command = words_of(cases[i].before);
         AUTO_FREE char *change = NULL;
         struct error error = {""};
-        bool shrunk =
-            shrink_command(&command, cases[i].batch, cases[i].accumulation, &change, &error);
+        bool shrunk = shrink_command(&command, cases[i].batch, cases[i].accumulation,
+                                     &(struct shrunk){0}, &change, &error);
         AUTO_FREE char *line = text_command_line(command.items);
         bool refusal = *cases[i].after == '!';
         assert_string_equal(line, refusal ? cases[i].before : cases[i].after);
         if (shrunk == refusal || (refusal && !strstr(error.message, cases[i].after + 1)))
             fail_msg("%s: %s", cases[i].before, error.message);
+    }
+}
+
+TEST(an_evaluation_is_shrunk_alone)
+{
+    static const char *const cases[][2] = {
+        {"python t.py --batch_size 8 --eval_batch_size 9",
+         "python t.py --batch_size 8 --eval_batch_size 4"},
+        {"python t.py data.batch_size=8 data.val.batch_size=8 test_bs=4",
+         "python t.py data.batch_size=8 data.val.batch_size=4 test_bs=2"},
+        {"fairseq-train --max-tokens 64 --max-tokens-valid 64",
+         "fairseq-train --max-tokens 64 --max-tokens-valid 32"},
+        {"python t.py --batch_size 8 --limit_val_batches 8 --eval_every_n_batch 8", NULL},
+        {"python t.py --batch_size 8 --eval_batch_size 1", NULL},
+    };
+    for (size_t i = 0; i < countof(cases); i++) {
+        AUTO_STRINGS command = words_of(cases[i][0]);
+        AUTO_FREE char *change = NULL;
+        struct error error;
+        assert_int_equal(shrink_evaluation(&command, &change, &error), cases[i][1] != NULL);
+        AUTO_FREE char *line = text_command_line(command.items);
+        assert_string_equal(line, cases[i][cases[i][1] != NULL]);
     }
 }
 
@@ -224,6 +311,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_policy_follows_the_advice),
+        cmocka_unit_test(a_restart_that_would_change_nothing_needs_retry),
+        cmocka_unit_test(an_evaluation_is_shrunk_alone),
         cmocka_unit_test(shrinking_keeps_the_effective_batch_or_refuses),
         cmocka_unit_test(a_stall_waits_on_the_jobs_own_rhythm),
         cmocka_unit_test(only_steady_growth_is_a_leak),

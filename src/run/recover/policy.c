@@ -1,5 +1,7 @@
 #include "run/recover/policy.h"
 
+#include "base/text.h"
+
 enum { DEFAULT_REQUEUES = 3 };
 /* An attempt that lasted this long was healthy, and what came before it no longer counts. */
 #define SETTLED_SECONDS 300.0
@@ -12,9 +14,10 @@ int64_t policy_attempts_allowed(const struct run_options *options)
                                        : 0);
 }
 
-static enum retry advice_for(const struct run_options *options, const struct failure *failure)
+/* What --retry says of this failure, or RETRY_UNSET. */
+static enum retry users_advice(const struct run_options *options, const struct failure *failure)
 {
-    enum retry retry = failure->retry;
+    enum retry retry = RETRY_UNSET;
     vec_each(override, &options->overrides) {
         if (rules_ids_include(&(struct texts){(const char *[]){override->cause}, 1},
                               failure->cause->id))
@@ -38,17 +41,51 @@ static struct decision stop(enum retry retry, bool hopeless, const char *reason)
         .action = ACTION_STOP, .retry = retry, .hopeless = hopeless, .reason = reason};
 }
 
+/* Another attempt would only come to the same end, whatever the advice. Says why, or NULL. */
+static const char *find_refusal(const struct failure *last, const struct failure *before)
+{
+    bool waited =
+        text_equal(last->cause->id, "job.hang") || text_equal(last->cause->id, "dist.timeout");
+    bool same_step = before && ((last->steps > 0 && last->steps == before->steps) ||
+                                (last->figures && last->figures == before->figures));
+    bool saved_more = last->can_resume && last->progressed;
+    const struct {
+        bool holds;
+        const char *reason;
+    } refusals[] = {
+        {last->no_batch_fits, "even the smallest batch would not fit"},
+        {last->exited_by_itself, "the script exited by itself, with no error just before"},
+        {last->timed_out, "the job's own timeout ran out"},
+        {waited && same_step && before->signature == last->signature && !saved_more,
+         "it hung at the same place and the same step as before"},
+        {last->finished_training && !last->can_resume && last->retry != RETRY_NO,
+         "the job had finished training, and with nothing to resume from it would train all over "
+         "again"},
+    };
+    for (size_t i = 0; i < countof(refusals); i++) {
+        if (refusals[i].holds)
+            return refusals[i].reason;
+    }
+    return NULL;
+}
+
 /* What the advice calls for, budget aside. */
 static struct decision follow_advice(const struct run_options *options,
                                      const struct failure *failures, size_t count)
 {
     const struct failure *last = &failures[count - 1];
-    enum retry retry = advice_for(options, last);
+    enum retry chosen = users_advice(options, last);
+    enum retry retry = chosen != RETRY_UNSET ? chosen : last->retry;
     bool repeated = count > 1 && last[-1].signature == last->signature && !last->progressed;
     bool scheduled = retry == RETRY_REQUEUE || retry == RETRY_ELSEWHERE;
     /* A scheduler ends a job with the same signal as a user does. */
     if (last->cancelled && last->retry != RETRY_REQUEUE)
         return stop(retry, false, "the job was cancelled");
+    const char *refusal = chosen == RETRY_UNSET && retry != RETRY_REQUEUE
+                              ? find_refusal(last, count > 1 ? &last[-1] : NULL)
+                              : NULL;
+    if (refusal)
+        return stop(retry, true, refusal);
     if (retry == RETRY_NO)
         return last->cause->asked_to_stop ? stop(retry, false, "the job was cancelled")
                                           : stop(retry, true, "it would fail the same way");

@@ -10,6 +10,12 @@ struct failure {
     bool progressed;    /* it got somewhere that no earlier attempt had */
     bool cancelled;     /* someone asked rerail itself to stop */
     double seconds;
+    int64_t steps;    /* of this attempt alone */
+    uint64_t figures; /* a hash of the progress that it printed, or 0 */
+
+    /* These are needed only of the latest. */
+    bool exited_by_itself, timed_out, finished_training, no_batch_fits;
+    bool can_resume; /* another attempt would start from saved work */
 };
 
 enum action { ACTION_STOP, ACTION_RESTART, ACTION_WAIT_FOR_GPU, ACTION_SHRINK, ACTION_REQUEUE };

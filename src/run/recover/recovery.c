@@ -6,7 +6,10 @@
 #include "run/process/say.h"
 #include "run/recover/room.h"
 #include "run/recover/scheduler.h"
-#include "run/recover/shrink.h"
+#include "run/recover/shrink_plan.h"
+
+/* Where it is set, the hook tells how each process came to end. */
+#define VARIABLE_RESTARTS "RERAIL_RESTARTS"
 
 #define each_result(event, index, recovery)                                                        \
     json_array_foreach((recovery)->supervisor->journal.events, index, event)                       \
@@ -29,11 +32,35 @@ static const struct cause *cause_of(const struct recovery *recovery, const struc
     return rules_cause(recovery->supervisor->rules, verdict->cause.id);
 }
 
-static bool shrink(struct recovery *recovery, char **change, struct error *error)
+/* Whether anything depends on the policy's decision. Inside another run, the outer one decides. */
+static bool decides(const struct recovery *recovery)
 {
     const struct run_options *options = options_of(recovery);
-    return shrink_command(&recovery->command, options->batch_argument,
-                          options->accumulation_argument, change, error);
+    return !recovery->supervisor->joined &&
+           (options->restarts >= 0 || options->requeue || options->exit_by_cause);
+}
+
+/* An inner run leaves these as the outer one set them. */
+static void ask_for_probes(struct recovery *recovery)
+{
+    struct strings *environment = &recovery->supervisor->environment;
+    if (recovery->supervisor->joined)
+        return;
+    AUTO_FREE char *plan =
+        options_of(recovery)->shrink ? shrink_plan_variable(recovery->shrinking) : NULL;
+    environment_set(environment, VARIABLE_SHRINK, plan);
+    environment_set(environment, VARIABLE_RESTARTS, decides(recovery) ? "1" : NULL);
+}
+
+static void shrink_as_before(struct recovery *recovery, const json_t *result)
+{
+    json_t *plan = json_object_get(result, "shrinking");
+    AUTO_FREE char *change = NULL;
+    json_object_update(recovery->shrinking, plan);
+    bool replayed = shrink_plan_replay(plan, &recovery->command, options_of(recovery), &change);
+    const char *said = replayed ? change : json_get_text(result, "change");
+    if (said)
+        say(relay_of(recovery), "as before the requeue: %s", said);
 }
 
 static void expand_segments(struct recovery *recovery)
@@ -50,22 +77,20 @@ static void prepare_command(struct recovery *recovery, bool resuming)
     struct strings *command = &recovery->supervisor->command;
     strings_free(command);
     strings_add_all(command, recovery->command.items);
+    ask_for_probes(recovery);
     start_point_prepare(&recovery->start_point, resuming);
 }
 
 void recovery_init(struct recovery *recovery, struct supervisor *supervisor)
 {
-    *recovery = (struct recovery){.supervisor = supervisor};
+    *recovery = (struct recovery){.supervisor = supervisor, .shrinking = json_object()};
     strings_add_all(&recovery->command, supervisor->options->command);
     start_point_init(&recovery->start_point, supervisor);
     size_t index;
     const json_t *result;
     each_result(result, index, recovery) {
-        AUTO_FREE char *change = NULL;
-        struct error ignored;
-        if (text_equal(json_get_text(result, "action"), "shrink") &&
-            shrink(recovery, &change, &ignored))
-            say(relay_of(recovery), "as before the requeue: %s", change);
+        if (text_equal(json_get_text(result, "action"), "shrink"))
+            shrink_as_before(recovery, result);
         if (json_is_true(json_object_get(result, "expand_segments")))
             expand_segments(recovery);
     }
@@ -86,6 +111,15 @@ static uint64_t signature_of(const struct problem *cause)
     return text_hash(text_hash((uint64_t)cause->frame.line, cause->frame.file), cause->id) >> 12;
 }
 
+/* The last line of progress that the job printed, and how many came before it; or 0. */
+static uint64_t figures_of(const struct supervisor *supervisor)
+{
+    const struct recent_hashes *figures = &supervisor->progress.news.figures;
+    if (!figures->count)
+        return 0;
+    return (figures->items[(figures->count - 1) % countof(figures->items)] >> 12) + figures->count;
+}
+
 static struct decision decide(const struct recovery *recovery, struct failure latest)
 {
     /* An attempt that was killed before it could be recorded still counts. */
@@ -98,27 +132,28 @@ static struct decision decide(const struct recovery *recovery, struct failure la
         if (attempt >= 1 && (size_t)attempt < count)
             failures[attempt - 1] =
                 (struct failure){.signature = (uint64_t)json_get_count(result, "signature"),
-                                 .seconds = json_get_number(result, "seconds")};
+                                 .seconds = json_get_number(result, "seconds"),
+                                 .steps = json_get_count(result, "steps"),
+                                 .figures = (uint64_t)MAX(json_get_count(result, "figures"), 0)};
     }
     failures[count - 1] = latest;
     return policy_decide(options_of(recovery), failures, count);
 }
 
-static void requeue(struct recovery *recovery, const struct verdict *verdict,
+static void requeue(struct recovery *recovery, const struct problem *cause,
                     const struct decision *decision)
 {
     if (recovery->requeued)
         return;
     recovery->requeued = true;
     struct error error;
-    say(relay_of(recovery), "%s: requeuing the job, because %s", verdict->cause.id,
-        decision->reason);
+    say(relay_of(recovery), "%s: requeuing the job, because %s", cause->id, decision->reason);
     enum requeue_result result = scheduler_requeue(recovery->supervisor, &error);
     if (result == REQUEUE_FAILED)
         say(relay_of(recovery), "cannot requeue: %s", error.message);
     else if (result == REQUEUE_ALREADY)
         say(relay_of(recovery), "Slurm has requeued it already");
-    const char *node = verdict->cause.origin.host;
+    const char *node = cause->origin.host;
     if (result == REQUEUE_FAILED || decision->retry != RETRY_ELSEWHERE)
         return;
     if (!*node)
@@ -141,11 +176,12 @@ void recovery_on_stop(void *context)
         decide(recovery, (struct failure){cause_of(recovery, &verdict), verdict.retry,
                                           .progressed = true, .cancelled = true});
     if (decision.action == ACTION_REQUEUE)
-        requeue(recovery, &verdict, &decision);
+        requeue(recovery, &verdict.cause, &decision);
 }
 
 static void record_result(struct recovery *recovery, const struct attempt *attempt,
-                          const struct decision *decision)
+                          const struct problem *cause, const struct decision *decision,
+                          const char *change)
 {
     struct journal *journal = &recovery->supervisor->journal;
     const struct verdict *verdict = &attempt->verdict;
@@ -154,11 +190,16 @@ static void record_result(struct recovery *recovery, const struct attempt *attem
     json_put_count(event, "steps", attempt->steps);
     json_object_set_new(event, "seconds", json_real(attempt->seconds));
     if (decision) {
-        json_put_text(event, "cause_id", verdict->cause.id);
-        json_put_count(event, "signature", (int64_t)signature_of(&verdict->cause));
+        json_put_text(event, "cause_id", cause->id);
+        json_put_count(event, "signature", (int64_t)signature_of(cause));
+        json_put_count(event, "figures", (int64_t)figures_of(recovery->supervisor));
         json_put_text(event, "action", action_names[decision->action]);
         json_put_text(event, "reason", decision->reason);
         json_object_set_new(event, "expand_segments", json_boolean(decision->expand_segments));
+    }
+    if (decision && decision->action == ACTION_SHRINK) {
+        json_put_text(event, "change", change);
+        json_object_set_new(event, "shrinking", json_deep_copy(recovery->shrinking));
     }
     journal_add(journal, event);
 }
@@ -189,43 +230,98 @@ static bool restart(struct recovery *recovery, const struct verdict *verdict,
     return ready;
 }
 
+static struct failure describe(const struct recovery *recovery, const struct attempt *attempt,
+                               const struct last_attempt *last)
+{
+    const struct verdict *verdict = &attempt->verdict;
+    return (struct failure){
+        .cause = cause_of(recovery, verdict),
+        .retry = verdict->retry,
+        .signature = signature_of(&verdict->cause),
+        .progressed = start_point_made_progress(&recovery->start_point, attempt),
+        .cancelled = recovery->supervisor->stop_signal != 0,
+        .seconds = attempt->seconds,
+        .steps = attempt->steps,
+        .figures = figures_of(recovery->supervisor),
+        .exited_by_itself = last_attempt_exited_by_itself(last),
+        .timed_out = last_attempt_timed_out(last),
+        .finished_training = last_attempt_finished_training(last),
+        .no_batch_fits = json_is_true(json_object_get(verdict->cause.facts, "no_batch_fits")),
+        .can_resume = decides(recovery) && start_point_can_resume(&recovery->start_point),
+    };
+}
+
+/*
+ * With GraceTime, Slurm sends TERM to the job's steps and not to us. They may then exit with any
+ * status, even 0, and a job that ends by itself in that time is not requeued by Slurm.
+ */
+static bool was_preempted(struct recovery *recovery, const struct verdict *verdict)
+{
+    struct supervisor *supervisor = recovery->supervisor;
+    bool unexplained = verdict->outcome == OUTCOME_FAILED ? verdict->retry != RETRY_REQUEUE
+                                                          : supervisor->options->requeue;
+    return decides(recovery) && unexplained && !supervisor->stop_signal &&
+           supervisor->sampler.reaches_other_machines && scheduler_is_preempting(supervisor);
+}
+
+/* The policy's decision, unless what it calls for cannot be done. `obstacle` may hold its reason.
+ */
+static struct decision make_sure(struct recovery *recovery, const struct attempt *attempt,
+                                 const struct last_attempt *last, struct decision decision,
+                                 char **change, struct error *obstacle)
+{
+    const char *objection = start_point_objection(&recovery->start_point, attempt);
+    if (objection && decision.action != ACTION_STOP)
+        return (struct decision){.action = ACTION_STOP, .reason = objection};
+    if (last_attempt_find(last, "shrink-failed"))
+        error_set(obstacle, "the shrink changed the effective batch");
+    else if (decision.action == ACTION_WAIT_FOR_GPU &&
+             json_is_true(json_object_get(attempt->verdict.cause.facts, "other_in_job")))
+        error_set(obstacle, "the neighbor is one of the job's own processes");
+    else if (decision.action != ACTION_SHRINK ||
+             shrink_plan_next(recovery->shrinking, &recovery->command, options_of(recovery), last,
+                              change, obstacle))
+        return decision;
+    return (struct decision){.action = ACTION_STOP, .hopeless = true, .reason = obstacle->message};
+}
+
 bool recovery_after(struct recovery *recovery, const struct attempt *attempt)
 {
     struct supervisor *supervisor = recovery->supervisor;
     const struct run_options *options = options_of(recovery);
     const struct verdict *verdict = &attempt->verdict;
-    if (verdict->outcome != OUTCOME_FAILED) {
-        record_result(recovery, attempt, NULL);
+    bool failed = verdict->outcome == OUTCOME_FAILED;
+    AUTO_LAST_ATTEMPT last = {supervisor->rules, verdict, NULL, {0}, false};
+    if (decides(recovery) && (failed || recovery->just_shrunk))
+        last = last_attempt_read(supervisor, attempt);
+    if (recovery->just_shrunk && !last_attempt_find(&last, "shrink-failed"))
+        say_and_free(relay_of(recovery), shrink_plan_check(recovery->shrinking, &last));
+    recovery->just_shrunk = false;
+
+    bool preempted = was_preempted(recovery, verdict);
+    if (!failed && !preempted) {
+        record_result(recovery, attempt, NULL, NULL, NULL);
         return false;
     }
-    struct decision decision = decide(
-        recovery,
-        (struct failure){cause_of(recovery, verdict), verdict->retry, signature_of(&verdict->cause),
-                         start_point_made_progress(&recovery->start_point, attempt),
-                         supervisor->stop_signal != 0, attempt->seconds});
-    const char *objection = start_point_objection(&recovery->start_point, attempt);
-    if (objection && decision.action != ACTION_STOP)
-        decision = (struct decision){.action = ACTION_STOP, .reason = objection};
+    const struct problem *cause =
+        preempted ? &(struct problem){.id = "job.preempted"} : &verdict->cause;
+    struct failure failure = preempted ? (struct failure){rules_cause(supervisor->rules, cause->id),
+                                                          RETRY_REQUEUE, .cancelled = true}
+                                       : describe(recovery, attempt, &last);
     AUTO_FREE char *change = NULL;
     struct error obstacle;
-    if (decision.action == ACTION_SHRINK && !shrink(recovery, &change, &obstacle))
-        decision =
-            (struct decision){.action = ACTION_STOP, .hopeless = true, .reason = obstacle.message};
-    if (decision.action == ACTION_WAIT_FOR_GPU &&
-        json_is_true(json_object_get(verdict->cause.facts, "other_in_job")))
-        decision = (struct decision){.action = ACTION_STOP,
-                                     .hopeless = true,
-                                     .reason = "the neighbor is one of the job's own processes"};
-    record_result(recovery, attempt, &decision);
+    struct decision decision =
+        make_sure(recovery, attempt, &last, decide(recovery, failure), &change, &obstacle);
+    record_result(recovery, attempt, cause, &decision, change);
     recovery->hopeless = decision.hopeless;
+    recovery->just_shrunk = decision.action == ACTION_SHRINK;
 
     if (decision.action == ACTION_REQUEUE)
-        requeue(recovery, verdict, &decision);
+        requeue(recovery, cause, &decision);
     else if (decision.action != ACTION_STOP)
         return restart(recovery, verdict, &decision, change);
     else if (options->restarts >= 0 || options->requeue)
-        say(relay_of(recovery), "%s: not restarting, because %s", verdict->cause.id,
-            decision.reason);
+        say(relay_of(recovery), "%s: not restarting, because %s", cause->id, decision.reason);
     return false;
 }
 
@@ -252,5 +348,6 @@ void recovery_summarise(const struct recovery *recovery)
 void recovery_free(struct recovery *recovery)
 {
     strings_free(&recovery->command);
+    json_decref(recovery->shrinking);
     start_point_free(&recovery->start_point);
 }

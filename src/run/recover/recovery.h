@@ -9,8 +9,10 @@
 struct recovery {
     struct supervisor *supervisor;
     struct strings command; /* the user's, as shrunk so far */
+    json_t *shrinking;      /* as shrink_plan.h describes */
     struct start_point start_point;
     bool requeued, hopeless;
+    bool just_shrunk; /* the attempt under way is the first since a shrink */
 };
 
 /* Takes up where the journal's earlier attempts, from before a requeue, left off. */

@@ -1,5 +1,6 @@
 #include "run/recover/scheduler.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -32,26 +33,12 @@ static void find_notice(void *context, int fd)
         dprintf(fd, "slurmstepd: error: %.*s", (int)strcspn(notice, "\n"), notice);
 }
 
-void scheduler_read_notice(struct supervisor *supervisor)
-{
-    struct journal *journal = &supervisor->journal;
-    if (!getenv("SLURM_JOB_ID") || record_last(journal->events, "message", journal->attempt))
-        return;
-    AUTO_BUF line = {0};
-    struct errand errand = {find_notice, journal, .seconds = SUPERVISOR_GLANCE_SECONDS};
-    if (supervisor_run_errand(supervisor, errand, &line) != ERRAND_DONE || !line.length)
-        return;
-    json_t *event = journal_event(journal, "message");
-    json_put_text(event, "source", "Slurm");
-    json_put_text(event, "text", line.data);
-    journal_add(journal, event);
-}
-
 /* Its signals stay blocked, since a requeue sends TERM to every process of the job. */
 static void become_scontrol(void *argv, int fd)
 {
     dup2(fd, STDOUT_FILENO);
     dup2(fd, STDERR_FILENO);
+    setenv("SLURM_TIME_FORMAT", "standard", 1);
     execvp("scontrol", argv);
     dprintf(fd, "%s", strerror(errno));
     _exit(127);
@@ -69,25 +56,75 @@ static bool scontrol(struct supervisor *supervisor, char **argv, struct buf *out
                      buf_text(output));
 }
 
+/* One task of an array has the number of the whole array, so a task goes by "ARRAY_INDEX". */
+static char *job_name(void)
+{
+    const char *array = getenv("SLURM_ARRAY_JOB_ID");
+    const char *task = getenv("SLURM_ARRAY_TASK_ID");
+    return array && task ? text_format("%s_%s", array, task) : text_copy(getenv("SLURM_JOB_ID"));
+}
+
 /* A field of `scontrol show job`, or NULL. The caller frees it. */
 static char *job_field(struct supervisor *supervisor, const char *name)
 {
     AUTO_BUF output = {0};
     struct error ignored;
     AUTO_FREE char *label = text_format(" %s=", name);
+    AUTO_FREE char *job = job_name();
     const char *at =
-        scontrol(supervisor,
-                 (char *[]){"scontrol", "--oneliner", "show", "job", getenv("SLURM_JOB_ID"), NULL},
+        scontrol(supervisor, (char *[]){"scontrol", "--oneliner", "show", "job", job, NULL},
                  &output, &ignored)
             ? strstr(buf_text(&output), label)
             : NULL;
     return at ? text_copy_n(at + strlen(label), strcspn(at + strlen(label), " \n")) : NULL;
 }
 
+bool scheduler_is_preempting(struct supervisor *supervisor)
+{
+    /* Slurm sets the second only in a process that it started on one of the job's nodes. */
+    if (!getenv("SLURM_JOB_ID") || !getenv("SLURMD_NODENAME"))
+        return false;
+    AUTO_FREE char *time = job_field(supervisor, "PreemptTime");
+    if (!time || !isdigit((unsigned char)*time))
+        return false;
+    journal_add_sighting(&supervisor->journal, "preempted",
+                         json_pack("{so}", "preempt_time", json_text(time)));
+    return true;
+}
+
+static bool has_notice(const struct journal *journal)
+{
+    size_t index;
+    const json_t *event;
+    json_array_foreach(journal->events, index, event) {
+        if (text_equal(json_get_text(event, "source"), "Slurm") ||
+            text_equal(json_get_text(event, "what"), "preempted"))
+            return true;
+    }
+    return false;
+}
+
+void scheduler_read_notice(struct supervisor *supervisor)
+{
+    struct journal *journal = &supervisor->journal;
+    if (!getenv("SLURM_JOB_ID") || has_notice(journal))
+        return;
+    AUTO_BUF line = {0};
+    struct errand errand = {find_notice, journal, .seconds = SUPERVISOR_GLANCE_SECONDS};
+    if (supervisor_run_errand(supervisor, errand, &line) == ERRAND_DONE && line.length) {
+        json_t *event = journal_event(journal, "message");
+        json_put_text(event, "source", "Slurm");
+        json_put_text(event, "text", line.data);
+        journal_add(journal, event);
+    } else if (text_equal(getenv("SLURM_PROCID"), "0")) {
+        /* One task asks, and not each of a thousand. */
+        scheduler_is_preempting(supervisor);
+    }
+}
+
 enum requeue_result scheduler_requeue(struct supervisor *supervisor, struct error *error)
 {
-    char *job = getenv("SLURM_JOB_ID");
-    if (!job) {
+    if (!getenv("SLURM_JOB_ID")) {
         error_set(error, "this is not a Slurm job");
         return REQUEUE_FAILED;
     }
@@ -98,10 +135,7 @@ enum requeue_result scheduler_requeue(struct supervisor *supervisor, struct erro
     text_to_count(getenv("SLURM_RESTART_COUNT"), &then);
     if (text_to_count(restarts, &now) && now > then)
         return REQUEUE_ALREADY;
-    /* The first task of an array shares its number with the whole array. */
-    const char *array = getenv("SLURM_ARRAY_JOB_ID");
-    const char *task = getenv("SLURM_ARRAY_TASK_ID");
-    AUTO_FREE char *id = array && task ? text_format("%s_%s", array, task) : text_copy(job);
+    AUTO_FREE char *id = job_name();
     AUTO_BUF output = {0};
     return scontrol(supervisor, (char *[]){"scontrol", "requeue", id, NULL}, &output, error)
                ? REQUEUE_DONE
@@ -115,7 +149,8 @@ bool scheduler_exclude(struct supervisor *supervisor, const char *node, struct e
         return error_set(error, "that is no node's name");
     AUTO_FREE char *before = job_field(supervisor, "ExcNodeList");
     bool any = before && *before && !text_equal(before, "(null)");
-    AUTO_FREE char *job = text_format("JobId=%s", getenv("SLURM_JOB_ID"));
+    AUTO_FREE char *id = job_name();
+    AUTO_FREE char *job = text_format("JobId=%s", id);
     AUTO_FREE char *list =
         text_format("ExcNodeList=%s%s%s", any ? before : "", any ? "," : "", node);
     AUTO_BUF output = {0};

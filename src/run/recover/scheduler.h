@@ -3,8 +3,10 @@
 
 #include "run/supervisor.h"
 
-/* Slurm writes why it ends a batch job straight to the job's file. Adds that to the journal. */
+/* Adds to the journal why Slurm is ending the job, from the job's file or else from scontrol. */
 void scheduler_read_notice(struct supervisor *supervisor);
+/* Asks Slurm whether it has marked this job for preemption. If so, adds that to the journal. */
+bool scheduler_is_preempting(struct supervisor *supervisor);
 
 enum requeue_result { REQUEUE_DONE, REQUEUE_ALREADY, REQUEUE_FAILED };
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "run/watch/intended_end.h"
 
 /* A kill this long before the job's end may be why it ended: peers wait, launchers wait. */
 #define KILL_RELEVANT_SECONDS 120.0
@@ -203,10 +204,47 @@ void exit_evidence_add_gpu_faults(struct sampler *sampler)
     report_gpu_faults(sampler, FAULT_OWNER_UNKNOWN);
 }
 
+/* The probe for --shrink ends a job whose effective batch has changed. */
+static json_t *failed_shrink(const struct journal *journal)
+{
+    size_t index;
+    const json_t *event;
+    json_array_foreach(journal->events, index, event) {
+        if (!text_equal(json_get_text(event, "kind"), "shrink-failed"))
+            continue;
+        json_t *sighting = journal_sighting(journal, "shrink-failed");
+        json_t *facts = json_object_get(sighting, "facts");
+        json_put_count(facts, "batch_size", json_get_count(event, "size"));
+        json_put_count(facts, "accumulation", json_get_count(event, "count"));
+        json_put_count(facts, "effective_batch", json_get_count(event, "effective"));
+        json_put_count(facts, "effective_batch_before", json_get_count(event, "wanted"));
+        return sighting;
+    }
+    return NULL;
+}
+
+/* Returns whether that leaves nothing to say of how each process ended. */
+static bool report_intended_end(struct sampler *sampler, int wait_status)
+{
+    struct journal *journal = sampler->journal;
+    int status = WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 128 + WTERMSIG(wait_status);
+    json_t *whole = failed_shrink(journal);
+    if (!whole)
+        whole = intended_end_by_timeout(journal, status, clock_steady() - sampler->started);
+    json_t *sighting = whole ? whole : intended_end_by_exit(journal, status);
+    if (sighting)
+        journal_add(journal, sighting);
+    else if (status == TIMEOUT_STATUS)
+        journal_add_sighting(journal, "exited-as-timeout", NULL);
+    return whole;
+}
+
 void exit_evidence_add_failure(struct sampler *sampler, int wait_status)
 {
     exit_evidence_add_gpu_faults(sampler);
     report_gpus(sampler);
+    if (report_intended_end(sampler, wait_status))
+        return;
     size_t index;
     const json_t *rank;
     json_array_foreach(sampler->workers->rank_ends, index, rank)
