@@ -11,6 +11,7 @@ rule_files = files(
   'inside.yaml',
   'job.yaml',
   'model.yaml',
+  'loss.yaml',
   'pace.yaml',
   'setup.yaml',
   'signs.yaml',

@@ -1165,7 +1165,7 @@ causes:
 
   - id: model.nan
     title: the loss or gradients became NaN or infinite
-    what: The numbers stopped being finite, and the job stopped or failed later because of it.
+    what: The numbers stopped being finite. The job may go on, but it learns nothing more, and it may fail later because of it.
     why: >-
       float16 overflows above 65,504. Otherwise the learning rate is too high, an input holds NaN,
       every label in a batch is masked, or the code takes log(0) or divides by zero.
@@ -1289,13 +1289,6 @@ causes:
               File "train.py", line 61, in step
                 assert not torch.isnan(loss)
             AssertionError
-      - text: ["loss: nan", "Loss: nan", "loss=nan", "loss nan", "loss = nan", "loss': nan", "loss: NaN"]
-        unless: '(?:eval|val|valid|test|best)[_ /]loss''?[:= ]+(?i:nan)'
-        role: warning
-        match:
-          - "step 1200 | loss: nan | lr 3.0e-4"
-        no_match:
-          - "iteration 40 | lm loss: 2.31 | number of nan iterations: 0"
       # A script's own check, which then exits without a traceback.
       - text: ["NaN loss detected", "NaN loss encountered", "Loss is NaN", "loss is NaN", "Loss is nan", "loss is nan", "NaN detected"]
         regex: '(?i)\b(?:stop|abort|exit|terminat|halt)'
@@ -1306,15 +1299,6 @@ causes:
           - "NaN loss detected at step 50, aborting"
         no_match:
           - "NaN loss detected at step 50, skipping the batch"
-      # A scaler with no minimum halves its scale for ever. Healthy jobs stay far above 1e-5.
-      - text: ["loss scale to", "Attempted loss scale: "]
-        regex: '(?:loss scale|reducing) to:? (?<loss_scale>\d(?:\.\d+)?e-(?:0[6-9]|[1-9]\d+)|0\.0(?!\d))'
-        role: warning
-        title: the gradients keep overflowing, and the loss scale fell to {loss_scale}
-        match: ["Gradient overflow.  Skipping step, loss scaler 0 reducing loss scale to 9.5367431640625e-07"]
-        no_match:
-          - "Gradient overflow.  Skipping step, loss scaler 0 reducing loss scale to 16384.0"
-          - "NOTE: gradient overflow detected, ignoring gradient, setting loss scale to: 0.0625"
       - text: ZeroDivisionError
         frames: 'apex[/\\]amp[/\\](?:scaler|_process_optimizer)\.py in (?!(?s:.*)\.py in )'
         only: exception

@@ -1,7 +1,9 @@
 #include "diagnose/diagnose.h"
 
 #include "diagnose/compose.h"
+#include "diagnose/loss_notes.h"
 #include "diagnose/ranks.h"
+#include "findings/losses.h"
 
 struct evidence diagnose_begin(struct rules *rules)
 {
@@ -11,9 +13,11 @@ struct evidence diagnose_begin(struct rules *rules)
 struct verdict diagnose(struct evidence *evidence)
 {
     evidence_close(evidence);
+    losses_reconcile(evidence);
     ranks_identify(evidence);
     struct judgement judgement = reason(evidence);
     struct verdict verdict = compose_verdict(evidence, &judgement);
+    loss_notes_add(&verdict, evidence, &judgement);
     trace_write(&judgement.trace, evidence, &verdict);
     judgement_free(&judgement);
     return verdict;

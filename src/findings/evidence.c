@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "findings/intake.h"
+#include "findings/loss_reader.h"
 #include "rules/facts.h"
 
 enum { PROCESSES_MAX = 16384 };
@@ -23,6 +24,7 @@ void evidence_close(struct evidence *evidence)
 void evidence_free(struct evidence *evidence)
 {
     evidence_close(evidence);
+    loss_reader_free(evidence->losses);
     context_free(&evidence->context);
     findings_free(&evidence->findings);
     vec_each(settlement, &evidence->settlements)

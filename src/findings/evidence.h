@@ -31,6 +31,9 @@ struct evidence {
     bool logs_in_order;     /* they are opened in the order in which they failed */
     struct strings sources; /* their names */
     struct intake *intake;  /* of the log being read */
+    bool live;              /* that log is fed as the job writes it */
+    /* Of that log, and of the closed one that printed most; or NULL. Ask through losses.h. */
+    struct loss_reader *open_losses, *losses;
     enum ending ending;
     VEC(struct origin) processes; /* those whose rank is known together with their host or pid */
     struct roster roster;

@@ -22,6 +22,7 @@ struct finding {
     bool secondary;    /* another exception of its chain speaks for it */
     bool sighted;      /* seen by the supervisor, not read in a log */
     bool unclaimed;    /* a fault of a GPU that may be another job's */
+    bool lasting;      /* the losses show that it held to the end, whatever else followed */
     uint64_t variety;  /* tells apart process groups, lines that wait, and errors with no rule */
 
     /* Of the first occurrence. */

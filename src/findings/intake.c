@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 #include "findings/exception_chain.h"
+#include "findings/loss_reader.h"
+#include "findings/losses.h"
 #include "findings/tally.h"
 #include "log/logger.h"
 #include "log/reader.h"
@@ -294,8 +296,15 @@ static void on_chain(void *context, const struct chain *chain)
 static void on_raw_line(void *context, const struct raw_line *line)
 {
     struct intake *intake = context;
+    loss_reader_notice(intake->evidence->open_losses, line);
     if (reader_add(intake->reader, line))
         scanner_watch(&intake->scanner, line->offset + WATCH_BYTES);
+}
+
+static void on_raw_lines(void *context, const struct raw_lines *lines)
+{
+    struct intake *intake = context;
+    skimmer_pass(&intake->evidence->open_losses->skimmer, lines);
 }
 
 struct intake *intake_new(struct evidence *evidence, const struct origin *origin)
@@ -305,8 +314,11 @@ struct intake *intake_new(struct evidence *evidence, const struct origin *origin
     intake->tally.job = &evidence->findings;
     intake->tally.source = evidence->sources.count - 1;
     intake->tally.logs_in_order = evidence->logs_in_order;
-    intake->scanner = (struct scanner){
-        .prefilter = evidence->rules->scan, .deliver = on_raw_line, .context = intake};
+    intake->scanner = (struct scanner){.prefilter = evidence->rules->scan,
+                                       .deliver = on_raw_line,
+                                       .pass = on_raw_lines,
+                                       .context = intake};
+    evidence->open_losses = loss_reader_new(origin, evidence->live);
     intake->reader = reader_new((struct reader_sink){on_line, on_chain, intake}, origin);
     scanner_watch(&intake->scanner, WATCH_BYTES);
     return intake;
@@ -323,6 +335,8 @@ void intake_skip_to(struct intake *intake, int64_t line, int64_t offset)
     if (offset <= scanner->offset + (int64_t)scanner->partial.length)
         return;
     scanner_finish(scanner);
+    loss_reader_finish(intake->evidence->open_losses, scanner->offset);
+    intake->evidence->open_losses->lost_a_part = true;
     scanner->offset = offset;
     scanner->newlines = line - 1;
     scanner_watch(scanner, offset + WATCH_BYTES);
@@ -360,6 +374,17 @@ static void read_as_pasted_message(struct intake *intake)
         (*finding)->role = ROLE_WARNING;
 }
 
+static void add_loss_findings(struct intake *intake)
+{
+    struct finding found[LOSSES_WARNING_COUNT];
+    loss_reader_finish(intake->evidence->open_losses, intake->scanner.offset);
+    losses_conclude(intake->evidence, steal(intake->evidence->open_losses), found);
+    for (size_t i = 0; i < countof(found); i++) {
+        if (found[i].rule)
+            tally_add_lasting(&intake->tally, found[i]);
+    }
+}
+
 void intake_finish(struct intake *intake)
 {
     struct evidence *evidence = intake->evidence;
@@ -367,6 +392,7 @@ void intake_finish(struct intake *intake)
     struct timeline *timeline = &intake->tally.timeline;
     scanner_finish(scanner);
     reader_finish(intake->reader);
+    add_loss_findings(intake);
     read_as_pasted_message(intake);
     tally_finish(&intake->tally,
                  &(struct place){.line = scanner->newlines, .offset = scanner->offset});

@@ -61,6 +61,16 @@ struct tallied tally_add(struct tally *tally, struct finding seen, int64_t seque
     return (struct tallied){finding, first};
 }
 
+void tally_add_lasting(struct tally *tally, struct finding whole)
+{
+    struct finding *finding = mem_alloc(sizeof *finding);
+    *finding = whole;
+    finding->source = tally->source;
+    finding->logs_in_order = tally->logs_in_order;
+    finding->lasting = true;
+    vec_push(&tally->findings, finding);
+}
+
 /* Adds a finding to those of earlier logs, so that a folder of many ranks takes no more memory. */
 static void hand_over(struct findings *findings, size_t earlier, struct finding *finding)
 {

@@ -23,5 +23,7 @@ struct tallied {
 
 /* Takes one occurrence, which owns nothing. `sequence` is its collective's number, or -1. */
 struct tallied tally_add(struct tally *tally, struct finding seen, int64_t sequence);
+/* Takes a whole finding that is known to have held until the log's last loss. */
+void tally_add_lasting(struct tally *tally, struct finding whole);
 /* Settles the findings against the log's `end`, and hands them to the job. */
 void tally_finish(struct tally *tally, const struct place *end);

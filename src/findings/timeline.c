@@ -249,6 +249,10 @@ void timeline_settle(struct timeline *timeline, const struct place *end, struct 
     int64_t attempt_start = last_run_start(timeline, findings, count);
     for (size_t i = 0; i < count; i++) {
         struct finding *finding = findings[i];
+        if (finding->lasting) {
+            finding->outlived = timeline->done > finding->last_end;
+            continue;
+        }
         struct finding in_order = *finding;
         in_order.last_end = end_in_true_order(timeline, finding);
         struct progress after =
@@ -265,7 +269,7 @@ void timeline_settle(struct timeline *timeline, const struct place *end, struct 
         finding->restarted = finding->last_end < attempt_start;
         int64_t offset = finding->place.offset + 1;
         finding->after_done =
-            between(timeline->done, timeline->start, offset) &&
+            !finding->lasting && between(timeline->done, timeline->start, offset) &&
             progress_between(timeline, timeline->done, offset, NULL).marks < FEW_MARKS;
     }
 }

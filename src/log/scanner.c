@@ -47,7 +47,7 @@ static bool holds_break(const char *at)
     return halves[0] | halves[1];
 }
 
-static const char *line_end(const char *at, const char *end)
+const char *scanner_line_end(const char *at, const char *end)
 {
     while (end - at >= LANES && !holds_break(at))
         at += LANES;
@@ -90,9 +90,26 @@ static size_t offer_pieces(struct scanner *scanner, const char *text, size_t len
     for (; length - done > SCANNER_LINE_MAX; done += SCANNER_LINE_MAX - PIECE_OVERLAP) {
         offer(scanner, text + done, SCANNER_LINE_MAX, false);
         scanner->offset += SCANNER_LINE_MAX - PIECE_OVERLAP;
-        scanner->cut_a_line = true;
+        scanner->cut_a_line = scanner->in_long_line = true;
     }
     return done;
+}
+
+/* Goes past whole lines, which hold so many `newlines` with their `ending`. */
+static void advance(struct scanner *scanner, const char *text, size_t length, char ending,
+                    int64_t newlines)
+{
+    struct raw_lines lines = {text,
+                              length,
+                              ending ? ending : '\r',
+                              scanner->newlines + 1,
+                              scanner->newlines + 1 + newlines,
+                              scanner->offset};
+    if (scanner->pass && !scanner->in_long_line && (length || ending))
+        scanner->pass(scanner->context, &lines);
+    scanner->in_long_line = false;
+    scanner->offset += (int64_t)length + (ending != '\0');
+    scanner->newlines += newlines;
 }
 
 static void offer_line(struct scanner *scanner, const char *text, size_t length, char ending,
@@ -100,8 +117,7 @@ static void offer_line(struct scanner *scanner, const char *text, size_t length,
 {
     size_t done = offer_pieces(scanner, text, length);
     offer(scanner, text + done, length - done, known_hit && !done);
-    scanner->offset += (int64_t)(length - done) + (ending != '\0');
-    scanner->newlines += ending == '\n';
+    advance(scanner, text + done, length - done, ending, ending == '\n');
 }
 
 /* `end` follows a line break. */
@@ -116,12 +132,13 @@ static void scan_whole_lines(struct scanner *scanner, const char *at, const char
                 limit = at + (scanner->later_from - scanner->offset);
             hit = prefilter_find(scanner->prefilter, at, (size_t)(limit - at));
             const char *start = line_start(hit ? hit : limit, at);
-            scanner->newlines += scanner_count_newlines(at, (size_t)(start - at));
-            scanner->offset += start - at;
+            size_t length = (size_t)(start - at);
+            if (length)
+                advance(scanner, at, length - 1, start[-1], scanner_count_newlines(at, length));
             if ((at = start) == end)
                 return;
         }
-        const char *stop = line_end(hit ? hit : at, end);
+        const char *stop = scanner_line_end(hit ? hit : at, end);
         offer_line(scanner, at, (size_t)(stop - at), *stop, hit);
         at = stop + 1;
     }
@@ -131,7 +148,7 @@ void scanner_feed(struct scanner *scanner, const char *bytes, size_t length)
 {
     const char *end = bytes + length;
     struct buf *partial = &scanner->partial;
-    const char *stop = line_end(bytes, end);
+    const char *stop = scanner_line_end(bytes, end);
     if (stop < end) {
         buf_add(partial, bytes, (size_t)(stop - bytes));
         offer_line(scanner, partial->data, partial->length, *stop, false);

@@ -22,16 +22,27 @@ struct raw_line {
     int64_t offset;
 };
 
-/* Set the first three; zero the rest. */
+/* One or more whole lines. The break that ends the last is not in `text`. */
+struct raw_lines {
+    const char *text;
+    size_t length;
+    char ending;
+    int64_t number, next_number; /* of the first line, and of the one after them */
+    int64_t offset;
+};
+
+/* Set the first four; zero the rest. */
 struct scanner {
     struct prefilter *prefilter;
     void (*deliver)(void *context, const struct raw_line *line);
+    /* Or NULL. Is shown every line in order, after any delivery; but may miss a very long one. */
+    void (*pass)(void *context, const struct raw_lines *lines);
     void *context;
 
     int64_t offset, newlines; /* of the first byte not yet dealt with */
     int64_t watch_until, later_from, later_until;
     struct buf partial;
-    bool cut_a_line;
+    bool cut_a_line, in_long_line;
 };
 
 void scanner_feed(struct scanner *scanner, const char *bytes, size_t length);
@@ -43,3 +54,5 @@ void scanner_watch(struct scanner *scanner, int64_t until);
 void scanner_watch_later(struct scanner *scanner, int64_t from, int64_t until);
 
 int64_t scanner_count_newlines(const char *bytes, size_t length);
+/* The first newline or carriage return, or else `end`. */
+const char *scanner_line_end(const char *at, const char *end);

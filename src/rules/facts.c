@@ -140,6 +140,8 @@ static bool add_fact(struct buf *out, const char *name, const json_t *value, enu
         buf_printf(out, "%lldG", number / GIB + (number % GIB != 0));
     else if (text_ends(name, "_bytes"))
         buf_add_text(out, units_size(number).text);
+    else if (json_is_real(value))
+        buf_printf(out, "%.6g", json_real_value(value));
     else
         buf_printf(out, "%lld", number);
     return true;

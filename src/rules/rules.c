@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "log/figures.h"
 #include "log/summary.h"
 #include "log/syntax.h"
 #include "rules/schema.h"
@@ -52,6 +53,8 @@ static void build_prefilters(struct rules *rules)
     for (const char *const *trigger = syntax_triggers; *trigger; trigger++)
         vec_push(&scanned, *trigger);
     for (const char *const *trigger = summary_triggers; *trigger; trigger++)
+        vec_push(&scanned, *trigger);
+    for (const char *const *trigger = figures_triggers; *trigger; trigger++)
         vec_push(&scanned, *trigger);
     vec_each(slot, &rules->all) {
         struct rule *rule = *slot;

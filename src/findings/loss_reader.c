@@ -1,0 +1,212 @@
+#include "findings/loss_reader.h"
+
+#include <strings.h>
+
+#include "log/cursor.h"
+#include "log/prefix.h"
+#include "log/terminal.h"
+
+enum {
+    /* After each loss, so many other lines are searched for a word such as "fold" or "reward". */
+    OTHER_LINES = 24,
+    SHORT_LINE = 200,
+    /* The figures of a line are within so many bytes. */
+    LINE_MAX_READ = 8192,
+    LIVE_STRIDE = 32 * 1024,
+};
+
+static const char *clean(struct loss_reader *reader, const struct raw_line *line,
+                         struct origin *origin)
+{
+    *origin = ORIGIN_UNKNOWN;
+    terminal_clean(&reader->line, line->text, MIN(line->length, LINE_MAX_READ));
+    return skip_spaces(prefix_strip(buf_text(&reader->line), origin));
+}
+
+static void take_reading(struct loss_reader *reader, struct reading *reading)
+{
+    const struct figures *figures = &reading->figures;
+    if (figures->loss.known)
+        series_add(&reader->series, reading, reader->skimmer.read_bytes, reader->skipped);
+    else if (reading->moment.position.step >= 0)
+        reading->moment.steps = reading->moment.position.step;
+    else if (reader->latest.line)
+        reading->moment.position = reader->latest.position;
+    nan_watch_add(&reader->nans, reading);
+    if (reading->behind && reading->repeat)
+        return;
+    reader->loss = figures->loss.known ? figures->loss : reader->loss;
+    reader->grad_norm = figures->grad_norm.known ? figures->grad_norm : reader->grad_norm;
+    reader->loss_scale = figures->loss_scale.known ? figures->loss_scale : reader->loss_scale;
+    /* The summary of an epoch does not undo the step that was printed before it. */
+    if (reading->moment.position.step >= 0 || reader->latest.position.step < 0 ||
+        figures->dictionary)
+        reader->latest = reading->moment;
+}
+
+/* Trainer draws its bar again under each loss. `bar` is NULL where something else came. */
+static void release_held(struct loss_reader *reader, const struct position *bar)
+{
+    if (!reader->skimmer.holding)
+        return;
+    reader->skimmer.holding = false;
+    if (bar) {
+        reader->held.moment.position.step = bar->step;
+        reader->held.moment.position.global = true;
+    }
+    reader->held.text = buf_text(&reader->held_text);
+    take_reading(reader, &reader->held);
+}
+
+static bool is_bar(const struct raw_line *line)
+{
+    const char *percent = memchr(line->text, '%', line->length);
+    return percent && percent + 1 < line->text + line->length && percent[1] == '|';
+}
+
+static void note_words(struct loss_reader *reader, const struct figures *figures)
+{
+    reader->contest_lines += figures->contest && reader->contest_lines < INT16_MAX;
+    if (figures->names_phase && !figures->loss.known)
+        series_may_begin_phase(&reader->series);
+}
+
+static bool read_loss_line(struct loss_reader *reader, const struct raw_line *line)
+{
+    struct reading reading = {0};
+    reading.text = clean(reader, line, &reading.origin);
+    struct figures *figures = &reading.figures;
+    *figures = figures_read(reading.text);
+    reader->out_of_order |= reader->skimmer.holding && figures->dictionary && !figures->bar;
+    release_held(reader, NULL);
+    note_words(reader, figures);
+    /* Until its first step, a bar shows an old loss or none. */
+    if (!(figures->loss.known || figures->loss_scale.known || figures->grad_norm.known) ||
+        (figures->bar && !figures->position.step))
+        return false;
+    reading.moment = (struct moment){figures->position, -1, line->number, line->offset};
+    if (figures->position.epoch < 0)
+        reading.moment.position.epoch = reader->heading_epoch;
+    if (origin_rank(&reading.origin) < 0)
+        reading.origin.rank = figures->rank;
+    origin_complete(&reading.origin, &reader->origin);
+    reading.series =
+        figures->dictionary ? 0 : figures->name * 31 + (uint64_t)figures->position.total;
+    if (figures->dictionary && figures->position.step < 0 && reader->saw_bar) {
+        reader->held = reading;
+        buf_set_length(&reader->held_text, 0);
+        buf_add_text(&reader->held_text, reading.text);
+        reader->skimmer.holding = true;
+    } else {
+        take_reading(reader, &reading);
+    }
+    reader->saw_bar = false;
+    reader->other_lines = 0;
+    return true;
+}
+
+/* Returns whether the line gave a step. */
+static bool read_other_line(struct loss_reader *reader, const struct raw_line *line)
+{
+    bool searched = reader->loss.known && reader->other_lines < OTHER_LINES;
+    bool may_be_heading = skimmer_holds(line->text, line->length, "poc") ||
+                          skimmer_holds(line->text, line->length, "ste") ||
+                          skimmer_holds(line->text, line->length, "ite");
+    if (!searched && !may_be_heading)
+        return false;
+    struct origin origin;
+    const char *text = clean(reader, line, &origin);
+    if (!*text)
+        return false;
+    release_held(reader, NULL);
+    double epoch = figures_read_epoch_heading(text);
+    reader->heading_epoch = epoch >= 0 ? epoch : reader->heading_epoch;
+    bool leads_with_step =
+        strncasecmp(text, "step ", 5) == 0 || strncasecmp(text, "step:", 5) == 0 ||
+        strncasecmp(text, "step=", 5) == 0 || strncasecmp(text, "iter ", 5) == 0 ||
+        strncasecmp(text, "iteration ", 10) == 0;
+    if (!searched && !leads_with_step)
+        return false;
+    struct figures figures = figures_read(text);
+    reader->other_lines += searched;
+    note_words(reader, &figures);
+    if (!leads_with_step || figures.position.step < 0 || reader->loss.known)
+        return false;
+    reader->latest =
+        (struct moment){figures.position, figures.position.step, line->number, line->offset};
+    return true;
+}
+
+static bool read_line(void *context, const struct raw_line *line)
+{
+    struct loss_reader *reader = context;
+    int64_t skipped = line->offset - reader->skimmer.read_bytes;
+    if (skipped != reader->skipped) {
+        release_held(reader, NULL);
+        reader->heading_epoch = -1;
+        reader->skipped = skipped;
+    }
+    if (skimmer_holds(line->text, line->length, "oss"))
+        return read_loss_line(reader, line);
+    if (!is_bar(line))
+        return line->length <= SHORT_LINE && read_other_line(reader, line);
+    if (reader->skimmer.holding) {
+        struct origin origin;
+        struct position position = figures_read(clean(reader, line, &origin)).position;
+        release_held(reader, reader->out_of_order ? NULL : &position);
+    }
+    reader->saw_bar = true;
+    return false;
+}
+
+struct loss_reader *loss_reader_new(const struct origin *origin, bool live)
+{
+    struct loss_reader *reader = mem_alloc(sizeof *reader);
+    reader->skimmer = (struct skimmer){
+        .read = read_line, .context = reader, .stride_max = live ? LIVE_STRIDE : 0};
+    reader->origin = *origin;
+    reader->latest = (struct moment){POSITION_UNKNOWN, .steps = -1};
+    reader->heading_epoch = -1;
+    return reader;
+}
+
+void loss_reader_notice(struct loss_reader *reader, const struct raw_line *line)
+{
+    struct origin origin;
+    const char *bytes = line->text;
+    size_t length = line->length;
+    if (skimmer_holds(bytes, length, "sav") &&
+        figures_find_checkpoint(clean(reader, line, &origin), &(size_t){0})) {
+        skimmer_catch_up(&reader->skimmer, line->offset);
+        struct moment now = {reader->latest.position, -1, line->number, line->offset};
+        saves_read(&reader->saves, clean(reader, line, &origin), now);
+    }
+    /* Only the first line of a streak needs what came before it. The strides find its end. */
+    if (reader->skimmer.visit_start <= line->offset || reader->nans.loss.count > 1000 ||
+        !skimmer_holds(bytes, length, "oss") ||
+        !(skimmer_holds(bytes, length, "nan") || skimmer_holds(bytes, length, "inf") ||
+          skimmer_holds(bytes, length, "duc")))
+        return;
+    struct figures figures = figures_read(clean(reader, line, &origin));
+    if (figures_are_not_finite(&figures) || figures.skipped)
+        skimmer_catch_up(&reader->skimmer, line->offset);
+}
+
+void loss_reader_finish(struct loss_reader *reader, int64_t length)
+{
+    skimmer_catch_up(&reader->skimmer, length);
+    release_held(reader, NULL);
+}
+
+void loss_reader_free(struct loss_reader *reader)
+{
+    if (!reader)
+        return;
+    skimmer_free(&reader->skimmer);
+    series_free(&reader->series);
+    nan_watch_free(&reader->nans);
+    saves_free(&reader->saves);
+    buf_free(&reader->line);
+    buf_free(&reader->held_text);
+    free(reader);
+}

@@ -1,0 +1,34 @@
+/* Reads the losses of one log, from the lines that a skimmer picks. losses.h gives the results. */
+#pragma once
+
+#include "findings/series.h"
+#include "log/skimmer.h"
+
+struct loss_reader {
+    struct skimmer skimmer;
+    struct origin origin; /* what is known of every line */
+    struct series_set series;
+    struct nan_watch nans;
+    struct saves saves;
+    struct figure loss, grad_norm, loss_scale; /* the latest */
+    struct moment latest;
+    int contest_lines; /* that only a GAN or reinforcement learning prints */
+    bool lost_a_part;  /* of the log, which a record did not keep */
+    bool out_of_order; /* the losses waited in a buffer, while bars and loggers' lines did not */
+
+    struct buf line;
+    double heading_epoch; /* from a line such as "Epoch 3/10", or -1 */
+    int64_t skipped;      /* bytes, before the last line that was read */
+    int other_lines;      /* that were looked at since the last loss */
+    bool saw_bar;         /* since the last loss */
+    struct reading held;  /* one of Trainer's, until the bar after it gives its step */
+    struct buf held_text;
+};
+
+/* A `live` one keeps its strides short, so that it is never far behind the job. */
+struct loss_reader *loss_reader_new(const struct origin *origin, bool live);
+/* Takes a line that the scanner delivers, before it is passed to the skimmer. */
+void loss_reader_notice(struct loss_reader *reader, const struct raw_line *line);
+/* Reads the last lines of a log that is `length` bytes long. */
+void loss_reader_finish(struct loss_reader *reader, int64_t length);
+void loss_reader_free(struct loss_reader *reader);

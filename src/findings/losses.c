@@ -1,0 +1,219 @@
+#include "findings/losses.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "findings/divergence.h"
+#include "findings/loss_reader.h"
+
+enum {
+    CONTEST_LINES = 3,
+    /* The reasoner takes a warning that came this often to have lasted, if nothing followed it. */
+    LASTING_COUNT = 3,
+};
+
+/* A warning, and the lines that show it. */
+struct shown {
+    json_t *sighting; /* NULL where there is none */
+    struct moment first, last;
+    int64_t readings;
+    const struct streak *streak; /* for a NaN */
+};
+
+static const struct loss_reader *current(const struct evidence *evidence)
+{
+    const struct loss_reader *open = evidence->open_losses;
+    return open && open->latest.line ? open : evidence->losses;
+}
+
+static int64_t steps_of_job(const struct moment *latest)
+{
+    struct position at = latest->position;
+    bool within_epoch = at.total >= 0 && at.epoch > 1 && !at.global;
+    return latest->steps == at.step && !within_epoch ? at.step : at.global ? at.step : -1;
+}
+
+struct losses_latest losses_latest(const struct evidence *evidence)
+{
+    const struct loss_reader *reader = current(evidence);
+    if (!reader)
+        return (struct losses_latest){.position = POSITION_UNKNOWN, .steps = -1};
+    return (struct losses_latest){reader->loss,
+                                  reader->grad_norm,
+                                  reader->loss_scale,
+                                  reader->latest.position,
+                                  steps_of_job(&reader->latest),
+                                  reader->series.readings};
+}
+
+json_t *losses_curve(const struct evidence *evidence)
+{
+    const struct loss_reader *reader = current(evidence);
+    const struct series *main = reader ? series_main(&reader->series) : NULL;
+    if (!main)
+        return NULL;
+    const struct streak *nan = &reader->nans.loss;
+    return curve_to_json(&main->curve, nan->count && !nan->doubtful ? &nan->first : NULL);
+}
+
+static json_t *onset_facts(const struct loss_reader *reader, const struct moment *onset)
+{
+    json_t *facts = json_object();
+    moment_put_onset(facts, onset);
+    if (!reader->out_of_order)
+        saves_put_before(facts, &reader->saves, onset);
+    return facts;
+}
+
+static struct shown find_nan(const struct loss_reader *reader, bool ended)
+{
+    struct nan_finding found = nan_watch_find(&reader->nans, ended);
+    if (!found.event)
+        return (struct shown){0};
+    const struct streak *streak = found.streak;
+    json_t *facts = onset_facts(reader, &streak->first);
+    if (streak->sound.known) {
+        AUTO_FREE char *when = moment_describe(&streak->sound_moment);
+        json_put_text(facts, "last_finite", when);
+        moment_put_figure(facts, "last_loss", streak->sound.value);
+    }
+    if (reader->nans.scale.count)
+        moment_put_figure(facts, "loss_scale", reader->nans.latest_scale);
+    if (reader->nans.loss.count && reader->nans.shown_as_zero)
+        json_put_text(facts, "shown_as", ", though it is printed as 0");
+    return (struct shown){json_pack("{ss so}", "what", found.event, "facts", facts), streak->first,
+                          streak->last, streak->count, streak};
+}
+
+static struct shown find_divergence(const struct loss_reader *reader, bool ended)
+{
+    const struct series *candidates[] = {series_main(&reader->series),
+                                         series_successor(&reader->series)};
+    for (size_t i = 0; i < countof(candidates) && reader->contest_lines < CONTEST_LINES; i++) {
+        const struct series *series = candidates[i];
+        struct divergence found;
+        if (!series || !divergence_find(&series->curve, ended, &found) ||
+            (series->partial && !found.exploded))
+            continue;
+        json_t *facts = onset_facts(reader, &found.onset);
+        moment_put_figure(facts, "from_loss", found.from);
+        moment_put_figure(facts, "to_loss", found.to);
+        return (struct shown){json_pack("{ss so}", "what", "loss-diverged", "facts", facts),
+                              found.onset, series->last, found.readings, NULL};
+    }
+    return (struct shown){0};
+}
+
+static struct shown find(const struct loss_reader *reader, enum losses_warning warning, bool ended)
+{
+    return warning == LOSSES_NAN ? find_nan(reader, ended) : find_divergence(reader, ended);
+}
+
+json_t *losses_sighting(const struct evidence *evidence, enum losses_warning warning)
+{
+    const struct loss_reader *reader = current(evidence);
+    return reader ? find(reader, warning, false).sighting : NULL;
+}
+
+static struct finding make_finding(const struct evidence *evidence, const struct shown *shown)
+{
+    const struct rule *rule = rules_event(evidence->rules, json_get_text(shown->sighting, "what"));
+    const char *text = shown->streak ? shown->streak->text : NULL;
+    struct finding finding = {
+        .rule = rule,
+        .role = ROLE_WARNING,
+        .place = {shown->streak ? shown->streak->origin : ORIGIN_UNKNOWN, shown->first.line,
+                  shown->first.offset, shown->first.offset},
+        .text = text_copy(text),
+        .excerpt = text ? text_format("%lld\t%s\n", (long long)shown->first.line, text) : NULL,
+        .facts = json_incref(json_object_get(shown->sighting, "facts")),
+    };
+    finding_count(&finding, &finding.place, -1);
+    finding.count = MAX(shown->readings, LASTING_COUNT);
+    finding.last_end = shown->last.offset;
+    finding.last_line = shown->last.line;
+    return finding;
+}
+
+void losses_conclude(struct evidence *evidence, struct loss_reader *reader,
+                     struct finding found[static LOSSES_WARNING_COUNT])
+{
+    for (enum losses_warning warning = 0; warning < LOSSES_WARNING_COUNT; warning++) {
+        struct shown shown = find(reader, warning, true);
+        found[warning] = shown.sighting ? make_finding(evidence, &shown) : (struct finding){0};
+        json_decref(shown.sighting);
+    }
+    const struct loss_reader *kept = evidence->losses;
+    bool richer = kept ? reader->series.readings > kept->series.readings : reader->latest.line;
+    loss_reader_free(richer ? evidence->losses : reader);
+    evidence->losses = richer ? reader : evidence->losses;
+}
+
+bool losses_made(const struct finding *finding)
+{
+    static const char *const events[] = {"loss-nan", "loss-nan-from-the-start", "gradients-nan",
+                                         "loss-scale-died", "loss-diverged"};
+    return finding->rule->event && text_index(finding->rule->event, events, countof(events)) >= 0;
+}
+
+static bool has_recovered(const struct loss_reader *reader, const struct finding *sighted)
+{
+    if (!reader || !reader->loss.known || !isfinite(reader->loss.value))
+        return false;
+    const struct series *main = series_main(&reader->series);
+    double before = json_get_number(sighted->facts, "from_loss");
+    return before > 0 ? main && main->curve.level <= 2 * before : nan_watch_is_calm(&reader->nans);
+}
+
+/* The finding that a log's losses made of this cause; or else the latest such event's; or NULL. */
+static struct finding *find_keeper(const struct evidence *evidence, const struct cause *cause)
+{
+    struct finding *keeper = NULL;
+    vec_each(slot, &evidence->findings.all) {
+        struct finding *finding = *slot;
+        if (losses_made(finding) && finding_cause(finding) == cause && !finding->restarted &&
+            (!keeper || keeper->sighted))
+            keeper = finding;
+    }
+    return keeper;
+}
+
+static bool is_needless(const struct evidence *evidence, struct finding *finding)
+{
+    bool told_by_a_line =
+        !finding->rule->event && finding->rule->role == ROLE_WARNING && !finding->is_exception;
+    if (!told_by_a_line && !(finding->sighted && losses_made(finding)))
+        return false;
+    struct finding *keeper = find_keeper(evidence, finding_cause(finding));
+    if (keeper == finding) {
+        finding->count = LASTING_COUNT;
+        return has_recovered(evidence->losses, finding);
+    }
+    /* The supervisor saw the onset, which may be in the part of the output that was not kept. */
+    if (keeper && finding->sighted && !keeper->sighted && evidence->losses &&
+        evidence->losses->lost_a_part) {
+        json_auto_t *now = json_incref(json_object_get(keeper->facts, "to_loss"));
+        json_object_clear(keeper->facts);
+        json_object_update(keeper->facts, finding->facts);
+        if (now)
+            json_object_set(keeper->facts, "to_loss", now);
+        keeper->rule = finding->rule;
+    }
+    return keeper;
+}
+
+void losses_reconcile(struct evidence *evidence)
+{
+    struct findings *findings = &evidence->findings;
+    for (size_t i = 0; i < findings->all.count;) {
+        struct finding **slot = &findings->all.items[i];
+        if (!is_needless(evidence, *slot)) {
+            i++;
+            continue;
+        }
+        finding_clear(*slot);
+        free(*slot);
+        memmove(slot, slot + 1, (--findings->all.count - i) * sizeof *slot);
+    }
+}
