@@ -21,7 +21,8 @@ def test_it_goes_on_from_the_rescue_and_leaves_it():
     run("--rescue", "--", *job(f"periodic(5); rescue(7); {FAILS}"))
     done = run("--continue", "--", *job("resume(); print(repr(os.environ['RERAIL_RESCUE']))"))
     assert (starts()[1], done.stdout) == ((None, "step-7.ckpt"), "''\n")
-    assert said(done)[-1].endswith("step-7.ckpt at step 7")
+    assert said(done)[-2].endswith("step-7.ckpt at step 7")
+    assert "step-7.ckpt is kept" in said(done)[-1]
     assert (reminders(done), rescues()) == ([], ["step-7.ckpt"])
 
 
@@ -171,3 +172,21 @@ def test_a_run_that_is_still_going_is_not_called_unfinished():
         read_when_written("ready")
         assert run("--", *command).stderr == ""
         process.communicate("", timeout=PATIENCE)
+
+
+def test_where_the_records_cannot_be_read_the_job_is_not_started_from_zero():
+    Path("a file").touch()
+    done = run("--continue", "--dir", "a file", "--", *job(""))
+    assert (done.returncode, Path("starts").exists()) == (125, False)
+    assert "--continue cannot read the records of earlier runs" in done.stderr
+
+
+def test_the_hooks_notes_are_pruned_with_their_run():
+    old = Path(".rerail/20200101-000000-000000")
+    old.mkdir(parents=True)
+    for name in ("run.jsonl", "checkpoint-0a-5.json", "checkpoint-0a-6.json.new"):
+        (old / name).touch()
+    with (old / "run-1.log").open("w") as log:
+        log.truncate(3 * 2**30)
+    run("--", "sh", "-c", f"while test -e {old}; do sleep 0.1; done")
+    assert not old.exists()

@@ -119,7 +119,7 @@ def test_a_link_in_a_spent_rescue_is_not_followed():
     command = job("""
         if attempt == 1:
             folder = os.environ["RERAIL_RESCUE"] + "/step-7"
-            save("mine/model.pt"); save(folder + "/model.pt")
+            save("mine/model.pt"); save(folder + "/model.pt"); save(folder + "/../.step-9.a1/model.pt")
             os.symlink(os.path.abspath("mine"), folder + "/link"); die()
         resume()
     """)

@@ -1,6 +1,7 @@
 #include "record/store.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -81,8 +82,10 @@ static void list_own_files(const char *run, struct strings *files)
     file_list(run, &entries);
     vec_each(entry, &entries) {
         const char *name = text_basename(*entry);
-        if ((text_starts(name, RECORD_LEAD) || text_starts(name, "node-")) &&
-            (text_ends(name, ".log") || text_ends(name, RECORD_EVENTS_SUFFIX)))
+        bool of_node = (text_starts(name, RECORD_LEAD) || text_starts(name, "node-")) &&
+                       (text_ends(name, ".log") || text_ends(name, RECORD_EVENTS_SUFFIX));
+        /* Under --rescue, the hook notes there which training wrote each checkpoint. */
+        if (of_node || fnmatch("checkpoint-*.json?(.new)", name, FNM_EXTMATCH) == 0)
             strings_add(files, *entry);
     }
 }

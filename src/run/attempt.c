@@ -17,6 +17,7 @@
 #include "run/recover/resume_check.h"
 #include "run/recover/saved_work.h"
 #include "run/recover/scheduler.h"
+#include "run/recover/srun.h"
 #include "run/registration.h"
 #include "run/stall.h"
 #include "run/stop_watch.h"
@@ -122,6 +123,7 @@ static bool watch(struct supervisor *supervisor, struct survey *survey, struct r
         double next_turn = MIN(next_check, supervisor->sampler.next_sample) - clock_steady();
         supervisor_pump(supervisor,
                         supervisor->stop_signal ? MIN(next_turn, STOP_WATCH_SECONDS) : next_turn);
+        srun_pass_on_term(supervisor);
         double now = clock_steady();
         if (!supervisor->tree.root)
             break;

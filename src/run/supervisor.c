@@ -117,6 +117,12 @@ static bool job_has_copy(const struct supervisor *supervisor, int signal)
            getpgid(supervisor->tree.root) == getpgrp();
 }
 
+static bool term_would_prevent_rescue(const struct supervisor *supervisor)
+{
+    return supervisor->options->rescue && supervisor->tree.root &&
+           text_equal(text_basename(supervisor->command.items[0]), "srun");
+}
+
 static void forward_signals(struct supervisor *supervisor, double now)
 {
     size_t kept = 0;
@@ -130,6 +136,8 @@ static void forward_signals(struct supervisor *supervisor, double now)
             supervisor->pending.items[kept++] = *pending;
         else if (job_has_copy(supervisor, pending->number))
             sigaddset(&shared, pending->number);
+        else if (pending->number == SIGTERM && term_would_prevent_rescue(supervisor))
+            supervisor->term_held = true;
         else if (supervisor->tree.root)
             kill(supervisor->tree.root, pending->number);
     }

@@ -17,8 +17,9 @@ struct pending_signal {
 /* The saved work that an attempt was handed. Each path is owned, or NULL. */
 struct handover {
     char *to_hook, *in_arguments;
-    bool taken;   /* the job was seen to load or open one of them */
-    bool ignored; /* it was seen to train without opening the second */
+    bool earlier_rescue; /* the first is a rescue that another run left */
+    bool taken;          /* the job was seen to load or open one of them */
+    bool ignored;        /* it was seen to train without opening the second */
 };
 
 /* For a reading that is only nice to have. */
@@ -62,6 +63,7 @@ struct supervisor {
     double stop_time;
     bool stop_reached_all; /* it was sent to the job's processes as well as to us */
     bool stop_outlived;    /* the job handled that request, and trained on */
+    bool term_held;        /* it is yet to be passed on, as recover/srun.h says */
     bool holding_output;   /* the job's is not being read */
     bool record_is_stuck, told_of_hook;
     pid_t pruner;

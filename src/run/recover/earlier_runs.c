@@ -18,6 +18,7 @@ struct history {
     const char *checkpoints;
     struct strings runs; /* of the same command, newest first */
     VEC(double) starts;  /* when each run in this folder began, whatever its command */
+    bool unreadable;
 };
 
 static void history_free(struct history *history)
@@ -41,7 +42,7 @@ static struct history list_runs(const struct supervisor *supervisor)
     AUTO_FREE char *store = store_folder(supervisor->options->dir);
     AUTO_STRINGS all = {0};
     struct error ignored;
-    store_list(store, &all, &ignored);
+    history.unreadable = !store_list(store, &all, &ignored);
     size_t needed = 0;
     vec_each(run, &all) {
         json_auto_t *start = record_read_start(*run);
@@ -82,10 +83,9 @@ static double last_moment(const struct history *history, const struct record_nod
  * Adds the trails back to the last success. One that had continued others leads on to them. With
  * `unfinished_only`, no success counts, nor what came before it, nor a run that is still going.
  */
-static void add_trails(json_t *trails, const struct supervisor *supervisor, bool unfinished_only)
+static void add_trails(json_t *trails, const struct history *history, bool unfinished_only)
 {
-    CLEANUP(history_free) struct history history = list_runs(supervisor);
-    vec_each(run, &history.runs) {
+    vec_each(run, &history->runs) {
         AUTO_RECORD record = {0};
         struct error ignored;
         if (!record_open(&record, *run, true, &ignored))
@@ -97,9 +97,9 @@ static void add_trails(json_t *trails, const struct supervisor *supervisor, bool
             return;
         if (unfinished_only && running)
             continue;
-        json_t *trail = saved_work_trail(lead->events, history.checkpoints);
+        json_t *trail = saved_work_trail(lead->events, history->checkpoints);
         saved_work_follow(trail, &record);
-        saved_work_close_trail(trail, text_basename(*run), last_moment(&history, lead));
+        saved_work_close_trail(trail, text_basename(*run), last_moment(history, lead));
         json_array_append_new(trails, trail);
         if (succeeded && !was_given(record_last(lead->events, "start", 0), "--continue"))
             return;
@@ -116,8 +116,12 @@ static void read_trails(void *context, int fd)
     struct error ignored;
     if (journal->recorder.open && record_open(&own, journal->recorder.path, true, &ignored))
         saved_work_follow(json_array_get(trails, 0), &own);
-    if (supervisor->options->continues)
-        add_trails(trails, supervisor, false);
+    if (supervisor->options->continues) {
+        CLEANUP(history_free) struct history history = list_runs(supervisor);
+        if (history.unreadable)
+            return;
+        add_trails(trails, &history, false);
+    }
     json_dumpfd(trails, fd, JSON_COMPACT);
 }
 
@@ -149,9 +153,9 @@ bool earlier_runs_read(struct supervisor *supervisor)
 char *earlier_runs_reminder(const struct supervisor *supervisor)
 {
     json_auto_t *trails = json_array();
-    add_trails(trails, supervisor, true);
-    unsigned kinds = supervisor->options->no_hook ? 0 : SAVED_RESUMABLE | SAVED_PLAIN_RESCUE;
-    AUTO_SAVED_WORK work = saved_work_newest(trails, kinds, NULL);
+    CLEANUP(history_free) struct history history = list_runs(supervisor);
+    add_trails(trails, &history, true);
+    AUTO_SAVED_WORK work = saved_work_newest(trails, SAVED_RESUMABLE | SAVED_PLAIN_RESCUE, NULL);
     if (!work.path)
         return NULL;
     if (work.kind == SAVED_PLAIN_RESCUE)
@@ -160,6 +164,6 @@ char *earlier_runs_reminder(const struct supervisor *supervisor)
                            work.path, work.run);
     AUTO_FREE char *name = saved_work_describe(&work);
     return text_format("an unfinished run of this command left %s; unless the job resumes by "
-                       "itself, it now starts from zero. Add --continue to go on from there",
-                       name);
+                       "itself, it now starts from zero. Add --continue%s to go on from there",
+                       name, supervisor->options->no_hook ? " in place of --no-hook" : "");
 }

@@ -209,9 +209,35 @@ static bool is_resumable_rescue(const char *path)
     return ending > number && (!*ending || text_equal(ending, ".ckpt"));
 }
 
+static bool remove_tree(const char *path)
+{
+    return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0;
+}
+
+/* What a save that was killed has left, which is as large as a rescue and out of sight. */
+static void remove_unfinished(const char *path)
+{
+    DIR *folder = opendir(path);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        AUTO_FREE char *left = text_format("%s/%s", path, entry->d_name);
+        if (text_starts(entry->d_name, ".step-") || text_equal(entry->d_name, ".lock"))
+            remove_tree(left);
+    }
+    if (folder)
+        closedir(folder);
+}
+
+static void say_kept(struct supervisor *supervisor, const char *path)
+{
+    say(&supervisor->relay, "the rescue %s is kept; remove it once you do not need it", path);
+}
+
 void rescue_remove_spent(struct supervisor *supervisor)
 {
     const char *folder = folder_of(supervisor);
+    const char *handed = supervisor->handover.to_hook;
+    if (handed && supervisor->handover.earlier_rescue)
+        say_kept(supervisor, handed);
     AUTO_STRINGS entries = {0};
     if (supervisor->joined || !folder || !file_list(folder, &entries))
         return;
@@ -221,11 +247,12 @@ void rescue_remove_spent(struct supervisor *supervisor)
     vec_each(entry, &entries) {
         if (!is_resumable_rescue(*entry))
             continue;
-        if (spent && nftw(*entry, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0)
+        if (spent && remove_tree(*entry))
             say(&supervisor->relay, "the job has finished, so its rescue %s was removed", *entry);
         else if (!json_get_text(supervisor->rescue.report, "path"))
-            say(&supervisor->relay, "the rescue %s is kept; remove it once you do not need it",
-                *entry);
+            say_kept(supervisor, *entry);
     }
+    if (spent)
+        remove_unfinished(folder);
     rmdir(folder);
 }

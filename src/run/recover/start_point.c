@@ -50,6 +50,7 @@ static void hand_over(struct supervisor *supervisor, const struct saved_work *wo
         return;
     }
     hand_to_hook(supervisor, work->path);
+    supervisor->handover.earlier_rescue = work->kind == SAVED_RESCUE && work->run;
     AUTO_SAVED_WORK fallback = saved_work_newest(supervisor->trails, SAVED_MATCH, NULL);
     if (fallback.path)
         hand_in_arguments(supervisor, fallback.path);
