@@ -138,9 +138,9 @@ def test_a_job_that_trains_without_it_is_told_at_once_and_not_restarted_again():
 
 def test_a_job_that_fails_before_it_gets_that_far_is_tried_again():
     command = job(SAVES_AND_DIES + "sys.exit(3) if attempt == 2 else resume()")
-    done = run("--restarts", 2, "--retry", "job.*=same", *RESUME, "--", *command)
+    done = run("--restarts", 2, "--retry", "unknown=same", *RESUME, "--", *command)
     assert "the job ended before it had opened out/1.pt" in said(done)
-    assert (done.returncode, len(starts())) == (0, 3)
+    assert (done.returncode, len(starts())) == (0, 3), done.stderr
 
 
 def remote(*command):

@@ -93,7 +93,7 @@ static void check_hook(struct supervisor *supervisor)
     if (options->hang_timeout > 0)
         say(&supervisor->relay, "%s, so --hang-timeout goes by output, files and the CPU's work",
             trouble);
-    if (options->rescue)
+    if (options->rescue && !(absent && registration_may_have_nodes(supervisor)))
         say(&supervisor->relay, "%s, so --rescue cannot save", trouble);
     if (supervisor->spill.on)
         say(&supervisor->relay, "%s, so --spill cannot give memory back between steps", trouble);

@@ -219,16 +219,27 @@ static void check_nodes_running(void *path, int fd)
     dprintf(fd, running ? "running" : "ended");
 }
 
-bool registration_nodes_are_watching(struct supervisor *supervisor)
+/* Adds "running" or "ended". False where no node is known to have joined. */
+static bool read_nodes_state(struct supervisor *supervisor, struct buf *state)
 {
     const struct recorder *recorder = &supervisor->journal.recorder;
-    AUTO_BUF state = {0};
     struct errand errand = {check_nodes_running, recorder->path,
                             .seconds = SUPERVISOR_GLANCE_SECONDS};
-    if (!supervisor->joined && recorder->open &&
-        supervisor_run_errand(supervisor, errand, &state) == ERRAND_DONE && state.length)
-        return text_equal(state.data, "running");
-    return expects_nodes(supervisor);
+    return !supervisor->joined && recorder->open &&
+           supervisor_run_errand(supervisor, errand, state) == ERRAND_DONE && state->length;
+}
+
+bool registration_nodes_are_watching(struct supervisor *supervisor)
+{
+    AUTO_BUF state = {0};
+    return read_nodes_state(supervisor, &state) ? text_equal(state.data, "running")
+                                                : expects_nodes(supervisor);
+}
+
+bool registration_may_have_nodes(struct supervisor *supervisor)
+{
+    AUTO_BUF state = {0};
+    return expects_nodes(supervisor) || read_nodes_state(supervisor, &state);
 }
 
 bool registration_has_nodes(const struct supervisor *supervisor)

@@ -11,6 +11,8 @@ bool registration_is_inner(struct supervisor *supervisor);
 void registration_open(struct supervisor *supervisor);
 /* Whether inner supervisors, which see the steps that we cannot, are watching the job. */
 bool registration_nodes_are_watching(struct supervisor *supervisor);
+/* Whether the command starts some, or one has joined at any time. */
+bool registration_may_have_nodes(struct supervisor *supervisor);
 /* Whether any has written to the record. Call it only after supervisor_flush_record() said yes. */
 bool registration_has_nodes(const struct supervisor *supervisor);
 /* Where none has, warns if the command starts some. */
