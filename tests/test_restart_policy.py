@@ -34,7 +34,7 @@ def python(source):
         "exit(3)",
         "raise SystemExit(3)",
         f"try: {NO_HUB}\nexcept OSError: pass\nsys.exit(3)",
-        f"print(flush=True)\n{HANDLES}{TRAINS}sys.exit(3)",
+        f"sys.stdout.flush(); sys.stdout = sys.stderr\n{HANDLES}{TRAINS}sys.exit(3)",
     ],
 )
 def test_a_scripts_own_exit_is_not_restarted(source):
@@ -54,7 +54,7 @@ def test_an_own_exit_is_shown_with_its_line_from_behind_a_shell():
     [
         "os._exit(3)",
         f"try: {NO_HUB}\nexcept OSError: sys.exit(3)",
-        f"{TRAINS}{HANDLES}sys.exit(3)",
+        f"sys.stdout.flush(); sys.stdout = sys.stderr\n{TRAINS}{HANDLES}sys.exit(3)",
         "try: sys.exit(3)\nexcept SystemExit: os.kill(os.getpid(), 9)",
         "sys.exit(subprocess.call(['sh', '-c', 'exit 3']))",
         "sys.exit(subprocess.call([sys.executable, '-c', 'import os; os._exit(3)']))",

@@ -106,7 +106,7 @@ def test_a_trainer_that_fits_is_the_same_under_shrink():
 @pytest.mark.skipif(not importlib.util.find_spec("trl"), reason="TRL is not installed")
 def test_trls_own_trainer_is_shrunk():
     script(f"""
-        import datasets, tokenizers, torch, transformers, trl
+        import datasets, pyarrow, tokenizers, torch, transformers, trl
         words = tokenizers.Tokenizer(tokenizers.models.WordLevel({{"a": 0, "b": 1, "end": 2}}, "a"))
         words.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
         tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_object=words, eos_token="end")
@@ -118,7 +118,7 @@ def test_trls_own_trainer_is_shrunk():
             print(len(inputs[0]), file=open("batches", "a"))
         model.transformer.wte.register_forward_pre_hook(check)
         arguments = trl.SFTConfig("out", max_steps=2, use_cpu=True, bf16=False, report_to="none")
-        rows = datasets.Dataset.from_dict({{"text": ["a b a b "] * 64}})
+        rows = datasets.Dataset(pyarrow.table({{"text": ["a b a b "] * 64}}), fingerprint="rows")
         trl.SFTTrainer(model, arguments, train_dataset=rows, processing_class=tokenizer).train()
     """)
     done = run("--restarts", 1, "--shrink", "--", PYTHON, "job.py")
@@ -191,3 +191,22 @@ def test_accelerates_variable_is_heeded(monkeypatch):
     monkeypatch.setenv("ACCELERATE_GRADIENT_ACCUMULATION_STEPS", "4")
     said, _ = without_torch("train", "--batch_size=8", "--grad_accum=1")
     assert "not restarting, because ACCELERATE_GRADIENT_ACCUMULATION_STEPS" in said
+
+
+def test_a_requeued_job_keeps_its_smaller_batches(monkeypatch):
+    script("""
+        import os, sys
+        print(*sys.argv[1:], file=open("starts", "a"), flush=True)
+        def train():
+            raise RuntimeError("CUDA out of memory. Tried to allocate 2.00 GiB")
+        def validate():
+            train()
+        [train, validate, lambda: sys.exit(3), print][int(os.environ["RERAIL_ATTEMPT"]) - 1]()
+    """)
+    job = [PYTHON, "job.py", "--batch_size=8", "--grad_accum=1", "--val_batch_size=8"]
+    monkeypatch.setenv("SLURM_JOB_ID", "7")
+    for count in "01":
+        monkeypatch.setenv("SLURM_RESTART_COUNT", count)
+        done = run("--restarts", 5, "--shrink", "--", *job)
+    assert (done.returncode, done.stderr.count("as before the requeue")) == (0, 2)
+    assert Path("starts").read_text().endswith("--batch_size=4 --grad_accum=2 --val_batch_size=4\n")

@@ -19,8 +19,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
 
-# A job that takes this many steps after an error has got past it.
+# A job that takes this many steps after an error has got past it. Without steps, time tells.
 STEPS_PAST_ERROR = 3
+SECONDS_PAST_ERROR = 1800
 ANCESTORS_MAX = 8
 FRAMEWORKS = ("torch", "jax", "tensorflow")
 # The module, the class, and its methods for the start and the end of training.
@@ -36,6 +37,7 @@ _call: dict[str, object] | None = None
 _has_outside_reason = False
 _steps = 0
 _step_of_error: int | None = None
+_time_of_error = 0.0
 _finished = False
 _faults_of_children = 0
 
@@ -118,8 +120,8 @@ def on_exception(_: BaseException) -> None:
 
 
 def on_error_printed(*_: object) -> None:
-    global _step_of_error
-    _step_of_error = _steps
+    global _step_of_error, _time_of_error
+    _step_of_error, _time_of_error = _steps, time.monotonic()
 
 
 def note_training(finished: bool) -> None:
@@ -142,9 +144,16 @@ def may_be_a_launcher() -> bool:
     return ran_programs and not any(name in sys.modules for name in FRAMEWORKS)
 
 
+def outlived_its_errors() -> bool:
+    if _step_of_error is None:
+        return False
+    if _steps:
+        return _steps - _step_of_error >= STEPS_PAST_ERROR
+    return time.monotonic() - _time_of_error >= SECONDS_PAST_ERROR
+
+
 def at_exit() -> None:
-    since_error = None if _step_of_error is None else _steps - _step_of_error
-    outlived = since_error is not None and since_error >= STEPS_PAST_ERROR
+    outlived = outlived_its_errors()
     if _has_outside_reason or "last_value" in vars(sys) or (_step_of_error and not outlived):
         return
     if may_be_a_launcher():
