@@ -31,6 +31,42 @@ causes:
       # The pluggable allocator that wraps cudaMallocAsync.
       - 'Currently allocated *: (?<allocated_bytes>[\d.]+ \w+) Requested *: (?<requested_bytes>[\d.]+ \w+) Device limit *: (?<total_bytes>[\d.]+ \w+) Free \(according to \w+\): (?<free_bytes>[\d.]+ \w+)'
     fixes:
+      # These first ones need figures that only the hook can give.
+      - text: Pass fused=True to the optimizer, so that it steps with no copy; training then needs {with_fused_bytes} before activations
+        unless: trainer
+      - text: Use the fused optimizer, which steps with no copy; training then needs {with_fused_bytes} before activations
+        command: --optim adamw_torch_fused
+        when: trainer
+      - text: Pass gradient_as_bucket_view=True to DDP, so that it keeps no copy; training then needs {with_bucket_views_bytes} before activations
+      - text: Keep the optimizer's state in 8 bits, as bitsandbytes.optim.AdamW8bit does; training then needs {with_8bit_optimizer_bytes} before activations
+        unless: trainer
+      - text: Keep the optimizer's state in 8 bits, with bitsandbytes; training then needs {with_8bit_optimizer_bytes} before activations
+        command: --optim adamw_bnb_8bit
+        when: trainer
+      - text: Shard the model over {shards} GPUs, with FSDP or ZeRO-3; each then needs {with_shards_bytes} before activations
+      - text: Shard the model over {times_the_gpus} times as many GPUs; each then needs {with_shards_bytes} before activations
+      - text: Freeze the weights in 16 bits and train LoRA adapters, which needs about {with_lora_bytes} before activations
+      - text: Freeze the weights in 4 bits and train LoRA adapters (QLoRA), which needs about {with_qlora_bytes} before activations
+      - text: Keep the weights in 16 bits, where they take {with_16bit_weights_bytes}. That is enough to run the model, or to train LoRA adapters
+      - text: Keep the weights in 4 bits, where they take about {with_4bit_weights_bytes}. That is enough to run the model, or to train LoRA adapters
+      - text: Split the model over several GPUs before you move it, with FSDP or ZeRO-3. Training all of it with Adam takes at least four times the {all_weights_bytes} of its weights
+      - text: "`{holder}` grows with each step; keep only tensor.item() or tensor.detach().cpu() in it, or empty it"
+        when: holder_bytes+holder_tensors_a_step
+      - text: If `{holder}` collects results, keep only tensor.item() or tensor.detach().cpu() in it
+        when: in_evaluation+holder_file
+      - text: Truncate or leave out the longest samples; batches up to the shape [{largest_shape_before}] have fitted
+      - text: Keep only tensor.item() or tensor.detach() in `{holder}`, in case those graphs are what fills the GPU
+        when: holder_tensors_a_step
+        unless: holder_bytes
+      - text: &batch-fits Lower per_device_train_batch_size to {batch_fits}, and multiply gradient_accumulation_steps by {accumulate_times}
+        command: --per_device_train_batch_size {batch_fits} --gradient_accumulation_steps {accumulation_fits}
+        when: [trainer, batch-flag]
+      - text: *batch-fits
+        when: [trainer, batch-flag]
+      - text: Lower the DataLoader's batch_size to {batch_fits}, and multiply Trainer's accumulate_grad_batches by {accumulate_times}
+        when: lightning
+      - text: Lower the batch from {batch_size} to {batch_fits}, and accumulate gradients over {accumulate_times} times as many batches
+        unless: [trainer, batch-flag, lightning]
       - text: "The request would have fitted, so look at the host: free some RAM or enlarge the paging file, and use fewer loader workers"
         when: [had-room+windows, had-room+wsl]
       - text: The request would have fitted, so look for another process that takes memory for a moment
@@ -76,7 +112,7 @@ causes:
         when: zero3+transformers+loading
       - text: The weights alone do not fit, so a smaller batch will not help; use 16-bit weights, a smaller model, or split it over GPUs
         when: loading
-        unless: resuming
+        unless: [resuming, all_weights_bytes]
       - text: Check that each rank loads onto its own GPU; call torch.cuda.set_device(local_rank) first
         when: torchrun+loading
       - text: It failed while saving; save a sharded checkpoint, or gather the weights on the CPU (FSDP's offload_to_cpu=True)
@@ -84,13 +120,16 @@ causes:
       - text: The optimizer's state does not fit, so a smaller batch will not help; keep it in 8 bits, which needs bitsandbytes
         command: --optim paged_adamw_8bit
         when: trainer+in-optimizer
-        unless: deepspeed
+        unless: [deepspeed, fixed_bytes]
       - text: The optimizer's state does not fit, so a smaller batch will not help; use bitsandbytes.optim.AdamW8bit or Adafactor
         when: in-optimizer
-        unless: [trainer, deepspeed]
+        unless: [trainer, deepspeed, fixed_bytes]
+      - text: The optimizer's state fits, but other tensors are in its way; del the model's outputs before optimizer.step(), or lower the batch size
+        when: in-optimizer+fixed_bytes
+        unless: no_batch_fits
       - text: Pass foreach=False to the optimizer, so that it does not copy all parameters at once
         when: foreach-step
-        unless: trainer
+        unless: [trainer, no_batch_fits]
       - text: Let JAX use more of the card than its usual 75%; newer releases call this XLA_CLIENT_MEM_FRACTION
         command: export XLA_PYTHON_CLIENT_MEM_FRACTION=0.95
         when: jax
@@ -105,16 +144,16 @@ causes:
       - text: &halve Halve per_device_train_batch_size and double gradient_accumulation_steps
         command: --per_device_train_batch_size {half_batch_size} --gradient_accumulation_steps {double_accumulation|2}
         when: [trainer, batch-flag]
-        unless: outside-step
+        unless: [outside-step, batch_fits]
       - text: *halve
         when: [trainer, batch-flag]
-        unless: [outside-step, batch_size==1]
+        unless: [outside-step, batch_size==1, batch_fits]
       - text: Halve --max-tokens (or --batch-size) and double --update-freq
         when: fairseq
         unless: outside-step
       - text: Halve the DataLoader's batch_size, and double Trainer's accumulate_grad_batches
         when: lightning
-        unless: outside-step
+        unless: [outside-step, batch_size==1, batch_fits]
       - text: Halve --train_batch_size and double --gradient_accumulation_steps
         when: simpletuner
         unless: outside-step
@@ -127,7 +166,7 @@ causes:
       - text: Split the model over more GPUs with tensor_parallel_size, or use a quantized one
         when: vllm+loading
       - text: Halve the batch, and accumulate gradients over two steps; if the batch is 1 already, lower the image size or sequence length
-        unless: [has-batch-setting, outside-step, batch-flag]
+        unless: [has-batch-setting, outside-step, batch-flag, batch_size==1, batch_fits, holder_bytes+holder_tensors_a_step]
       - text: See whether another process holds the card; if so, choose a free one with CUDA_VISIBLE_DEVICES
         command: nvidia-smi
         unless: [total_bytes, guarded, tpu, vllm, outside-step]
@@ -172,16 +211,16 @@ causes:
         when: lora
         unless: [quantized, zero3, outside-step]
       - text: If memory grows with each step, add up loss.item(), not the loss tensor
-        unless: [has-batch-setting, outside-step, batch-flag]
+        unless: [has-batch-setting, outside-step, batch-flag, batch_fits, holder]
       - text: Split the model's state over several GPUs, with FSDP or ZeRO
         when: [in-optimizer, batch_size==1]
-        unless: [deepspeed, zero3, fsdp]
+        unless: [deepspeed, zero3, fsdp, with_shards_bytes, all_weights_bytes]
       - text: Train fewer parameters, with LoRA or frozen layers
-        when: in-optimizer
-        unless: lora
+        when: [in-optimizer, no_batch_fits]
+        unless: [lora, loading, with_lora_bytes, with_qlora_bytes]
       - text: Or let rerail halve the batch for you
         rerail_options: --restarts 3 --shrink
-        unless: [outside-step, batch_size==1, vllm]
+        unless: [outside-step, batch_size==1, vllm, holder_bytes+holder_tensors_a_step]
     links:
       - https://github.com/pytorch/pytorch/blob/main/c10/cuda/CUDACachingAllocator.cpp
     rules:
@@ -249,6 +288,7 @@ causes:
         retry: "no"
         fixes:
           - text: Even a batch of one does not fit; shorten the sequences, turn on gradient checkpointing, or train with LoRA
+            unless: no_batch_fits
         match: ["RuntimeError: No executable batch size found, reached zero."]
       - text: "Some modules are dispatched on the CPU or the disk"
         only: exception
@@ -387,6 +427,7 @@ causes:
   - id: gpu-memory.leak
     title: GPU memory grew step after step until it ran out
     retry: same
+    arithmetic: gpu-memory
     explains: [gpu-memory.exhausted, gpu-memory.fragmented]
     what: >-
       The job fitted on the card, then took more of it steadily as it trained. A log does not show
@@ -397,15 +438,29 @@ causes:
       is never detached.
     check: Print torch.cuda.memory_allocated() every hundred steps, and see whether it climbs
     fixes:
+      - text: Keep only tensor.item() or tensor.detach().cpu() in `{holder}`, or empty it after each step
       - text: Keep loss.item() or tensor.detach().cpu(), not the tensor itself, in totals, lists and logs
+        unless: holder
       - text: Reset metrics each epoch, and evaluate under torch.no_grad()
+        unless: holder
       - text: Keep plain numbers, not device arrays, in lists and logs, and build the model once, outside the loop
         when: [jax, tensorflow]
       - text: To see who holds it, call torch.cuda.memory._record_memory_history() and later _dump_snapshot()
+        unless: holder_bytes
     links:
       - https://github.com/pytorch/pytorch/blob/main/torch/cuda/memory.py
 
 signs:
+  - role: situation
+    tag: tried-every-batch
+    when: gpu-memory.exhausted
+    regex: 'No executable batch size found'
+    match: "RuntimeError: No executable batch size found, reached zero."
+  # Where no batch fits, no fix may ask for a smaller one: not a site's, and not the error's own.
+  - role: situation
+    when: [no_batch_fits, tried-every-batch]
+    rules_out: '(?i)\b(?:halv|lower|reduc|decreas|shrink|smaller(?! batch will not))\w*\b[^;.]{0,40}(?:batch|max.tokens)|batch.size[ =]\d|--shrink'
+    match: "RuntimeError: No executable batch size found, reached zero."
   - role: situation
     tag: keeping-logits
     when: gpu-memory.exhausted

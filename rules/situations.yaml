@@ -7,6 +7,14 @@ signs:
       Traceback (most recent call last):
         File "/env/site-packages/transformers/trainer.py", line 9, in evaluation_loop
       RuntimeError: CUDA out of memory.
+  # The hook can tell it where the frames have other names.
+  - role: situation
+    tag: evaluating
+    when: [in_evaluation, evaluating]
+    match: |
+      Traceback (most recent call last):
+        File "/work/fit.py", line 9, in validate
+      RuntimeError: CUDA out of memory.
   - role: situation
     tag: generating
     frames: '(?m)generation[/\\]utils\.py in '
@@ -44,7 +52,7 @@ signs:
       RuntimeError: CUDA out of memory.
   - role: situation
     tag: outside-step
-    when: [evaluating, generating, loading, saving, in-optimizer]
+    when: [evaluating, generating, loading, saving, in-optimizer, no_batch_fits]
     match: |
       Traceback (most recent call last):
         File "/work/fit.py", line 9, in validate

@@ -2,13 +2,14 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "diagnose/memory_holder.h"
+#include "diagnose/memory_inside.h"
+#include "diagnose/memory_sum.h"
 
 /* A share of the card below this is not worth blaming. */
 #define NOTABLE_SHARE 0.15
 /* The CUDA context, which no figure lists, takes up to about this much. */
 #define CONTEXT_BYTES GIB
-/* No card is larger; WSL2 and some drivers print nonsense that is. */
-#define PLAUSIBLE_BYTES ((int64_t)1 << 44)
 
 struct holder {
     int64_t pid, bytes;
@@ -20,12 +21,6 @@ struct figures {
     VEC(struct holder) holders; /* other processes */
     bool others_inferred;
 };
-
-static int64_t size_fact(const json_t *facts, const char *name)
-{
-    int64_t bytes = json_get_count(facts, name);
-    return bytes < PLAUSIBLE_BYTES ? bytes : -1;
-}
 
 static void read_holders(struct figures *figures, json_t *facts)
 {
@@ -59,12 +54,12 @@ static struct figures read_figures(json_t *facts)
     struct figures figures = {
         .gpu = json_get_count(facts, "gpu"),
         .requested = json_get_count(facts, "requested_bytes"),
-        .total = size_fact(facts, "total_bytes"),
-        .free = size_fact(facts, "free_bytes"),
-        .allocated = size_fact(facts, "allocated_bytes"),
-        .cached = size_fact(facts, "cached_bytes"),
-        .reserved = size_fact(facts, "reserved_bytes"),
-        .own = size_fact(facts, "process_bytes"),
+        .total = memory_figure(facts, "total_bytes"),
+        .free = memory_figure(facts, "free_bytes"),
+        .allocated = memory_figure(facts, "allocated_bytes"),
+        .cached = memory_figure(facts, "cached_bytes"),
+        .reserved = memory_figure(facts, "reserved_bytes"),
+        .own = memory_figure(facts, "process_bytes"),
     };
     if (figures.reserved < 0 && figures.allocated >= 0)
         figures.reserved = figures.allocated + MAX(figures.cached, 0);
@@ -271,15 +266,58 @@ static void find_neighbor_in_readings(struct verdict *verdict, struct figures *f
                    (int64_t)((1 - NOTABLE_SHARE) * (double)read.total));
 }
 
+/* What the hook saw. A batch is estimated only where the batch is what is in the way. */
+static void look_inside(struct verdict *verdict, const struct memory_sum *sum,
+                        enum shortage shortage)
+{
+    memory_inside_describe(verdict, sum->report);
+    if (shortage == SHORTAGE_NEIGHBOR)
+        return;
+    if (shortage != SHORTAGE_OVERSIZED)
+        memory_sum_explain(verdict, sum);
+    if (memory_sum_no_batch_fits(sum))
+        return;
+    memory_holder_name(verdict, sum->report);
+    memory_inside_compare_batch(verdict, sum->report);
+    if (shortage == SHORTAGE_FULL)
+        memory_sum_estimate_batch(verdict, sum);
+}
+
+/* The supervisor saw the memory grow, and the hook may have seen where it went. */
+static void work_out_leak(struct verdict *verdict, const struct evidence *evidence)
+{
+    const json_t *report = memory_inside_find_last(evidence, &verdict->cause);
+    if (!report)
+        return;
+    memory_inside_add_figures(verdict->cause.facts, report);
+    struct figures figures = read_figures(verdict->cause.facts);
+    if (figures.total > 0)
+        draw_bar(&verdict->memory, &figures);
+    memory_inside_describe(verdict, report);
+    memory_holder_name_leak(verdict, report);
+    vec_free(&figures.holders);
+}
+
 void gpu_memory_work_out(struct verdict *verdict, const struct evidence *evidence)
 {
     const struct rules *rules = evidence->rules;
     const json_t *context = evidence->context.facts;
     json_t *facts = verdict->cause.facts;
+    if (text_equal(verdict->cause.id, rules_event(rules, "gpu-memory-climbed")->cause->id)) {
+        work_out_leak(verdict, evidence);
+        return;
+    }
+    const json_t *report = memory_inside_find(evidence, &verdict->cause);
+    memory_inside_add_figures(facts, report);
     struct figures figures = read_figures(facts);
+    struct memory_sum sum =
+        memory_sum_of(report, figures.others, memory_figure_or_zero(context, "spill_limit_bytes"));
     add_notes(verdict, &figures, context);
     if (figures.total > 0 && figures.requested >= 0) {
         enum shortage shortage = classify(&figures, facts);
+        /* Then neither waiting for the card nor another allocator helps. */
+        if (memory_sum_no_batch_fits(&sum))
+            shortage = SHORTAGE_FULL;
         name_cause(&verdict->cause, rules, shortage);
         if (shortage == SHORTAGE_FULL)
             doubt_if_it_had_room(verdict, &figures);
@@ -287,6 +325,7 @@ void gpu_memory_work_out(struct verdict *verdict, const struct evidence *evidenc
         draw_bar(&verdict->memory, &figures);
         if (shortage == SHORTAGE_NEIGHBOR)
             name_neighbor(verdict, &figures, context);
+        look_inside(verdict, &sum, shortage);
         if (json_object_get(facts, "hint") && figures.cached >= 0 &&
             shortage != SHORTAGE_FRAGMENTED)
             strings_adopt(&verdict->footnotes,

@@ -22,6 +22,8 @@ ORDER = [
     "test_readings",
     "test_kernel_errors",
     "test_memory_errors",
+    "test_memory_sum",
+    "test_wrong_device",
     "test_spill_table",
 ]
 # So that one test that hangs does not take the others' time.
@@ -55,9 +57,11 @@ class Results:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items):
-        items.sort(
-            key=lambda item: (bool(item.get_closest_marker("last")), ORDER.index(item.path.stem))
-        )
+        def place(item):
+            name = item.path.stem
+            return bool(item.get_closest_marker("last")), [*ORDER, name].index(name)
+
+        items.sort(key=place)
         self.outcomes = {item.nodeid: "not run" for item in items}
 
     @pytest.hookimpl(wrapper=True)

@@ -28,6 +28,10 @@ def test_a_leak_is_found():
     assert run("--", *TRAIN, "--steps", 99, "--keeps", 0.012, "--pause", 0.1).returncode == 1
     cause = latest()["cause"]
     assert (cause["id"], cause["frame"]["function"]) == ("gpu-memory.leak", "take")
+    facts = cause["facts"]
+    assert (facts["holder"], facts["holder_file"]) == ("outputs", "train.py")
+    held = facts["holder_tensors"] * 0.012 * facts["total_bytes"]
+    assert facts["holder_bytes"] == pytest.approx(held, rel=0.01)
 
 
 def test_one_large_batch_late_in_a_run_is_no_leak():
