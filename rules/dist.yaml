@@ -878,10 +878,11 @@ causes:
       that differ.
     why: >-
       Something that decides the code's path or a tensor's size differs between ranks: a branch on
-      the data or the rank, an unseeded choice, or other code or settings on one node.
+      the data or the rank, fewer batches on one rank, an unseeded choice, or other code or settings
+      on one node.
     check: Run once with TORCH_DISTRIBUTED_DEBUG=DETAIL, which compares each collective across ranks
     retry: "no"
-    explains: [dist.timeout, dist.peer-died]
+    explains: [dist.timeout, dist.peer-died, job.hang]
     fixes:
       - text: Make every rank build the same model and call the same collectives in the same order
       - text: Check that every node has the same code, settings and package versions
@@ -960,6 +961,7 @@ causes:
           - "essage truncated : receiv"
           - "MPI_ERR_TRUNCATE"
           - "collective mismatch error"
+        regex: '(?<size_refused>op\.(?:preamble|nread)|Received data size|essage truncated|MPI_ERR_TRUNCATE)|collective mismatch'
         severe: true
         title: ranks sent different sizes in one collective
         candidates:

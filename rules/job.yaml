@@ -350,7 +350,8 @@ causes:
       - text: Run it again with the stack of every rank taken when it stalls
         rerail_options: --hang-timeout 10m
         unless: guarded
-      - text: If it waits for data, try num_workers=0, and check the storage
+      - text: It waits for data, so try num_workers=0, and check the storage
+        when: waits_for_loader
       - text: If it was only slow (compiling, saving, skipping data on resume), allow it longer
       - text: To have it restarted when it hangs
         rerail_options: --hang-timeout 10m --restarts 3

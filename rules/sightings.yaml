@@ -104,6 +104,99 @@ causes:
         fixes:
           - text: Ask whether a person, a scheduler, or a memory daemon such as earlyoom or systemd-oomd killed it
 
+  # What the ranks' flight recorders show. src/diagnose/collectives.c gives these events.
+  - id: dist.mismatch
+    rules:
+      - event: parted-by-size
+        confidence: certain
+        title: "{odd_ranks} gave {operation} another size or type than the other ranks"
+        note: &account "{collectives}"
+        fixes:
+          - &pad
+            text: Give the tensor the same shape and type on every rank. If its length depends on the data, pad it to the longest, or send it with all_gather_object()
+          - text: To pad it, call accelerator.pad_across_processes() before the gather
+            when: accelerate
+            unless: trainer
+      - event: parted-by-a-skip
+        confidence: certain
+        title: "{odd_ranks} skipped a collective that the other ranks called"
+        note: *account
+        fixes:
+          - &skip-together
+            text: Find the "continue", "if" or "except" that let {odd_ranks|one rank} skip a call. To skip a bad batch, all_reduce a flag first, and skip it on every rank
+          - &same-batches
+            text: Give every rank the same number of batches. With your own sampler or an IterableDataset, all_reduce the count with ReduceOp.MIN, and stop there
+      - event: parted-on-rank-0
+        confidence: certain
+        title: rank 0 called a collective that the other ranks did not
+        note: *account
+        fixes:
+          - text: Move the call out of "if rank == 0", so that every rank makes it. Keep only the printing and the writing of files inside
+          - text: Call self.log(sync_dist=True) and trainer.save_checkpoint() on every rank, or pass rank_zero_only=True to self.log()
+            when: lightning
+          - text: To evaluate on rank 0 alone under DDP, call model.module in place of model. A sharded model (FSDP, ZeRO-3) needs every rank, to evaluate and to save
+            when: in_model
+          - text: If rank 0 has left its loop early, give every rank the same number of batches
+      - event: parted-and-went-on
+        confidence: certain
+        title: "{odd_ranks} called {operation} while the other ranks went on with their loop"
+        note: *account
+        fixes:
+          - *same-batches
+          - *skip-together
+          - &same-branch
+            text: Make every rank take the same branch. Where it depends on the data, the time or a random number, decide on one rank and broadcast the decision
+      - event: parted-and-stayed
+        confidence: certain
+        title: "{odd_ranks} stayed in the loop while the other ranks went on"
+        note: *account
+        fixes:
+          - *same-batches
+          - *same-branch
+      - event: parted-by-a-call
+        confidence: certain
+        title: "{odd_ranks} called another collective than the other ranks"
+        note: *account
+        fixes:
+          - *same-branch
+          - text: To skip a bad batch, all_reduce a flag first, and skip it on every rank
+      - event: parted-by-the-end
+        title: "{odd_ranks} finished while the other ranks still had collectives to run"
+        note: *account
+        fixes:
+          - *same-batches
+          - text: If {odd_ranks} stopped on purpose, as with early stopping, broadcast the decision so that all ranks stop at the same step
+      - event: parted-after-the-end
+        title: "{odd_ranks} called a collective after the other ranks had finished"
+        note: *account
+        fixes:
+          - text: If only {odd_ranks} runs this line, make every rank run it
+          - *same-batches
+      - event: parted-in-a-circle
+        title: the ranks wait for each other in different process groups
+        note: *account
+        fixes:
+          - text: Make {odd_ranks} call the same groups, in the same order, as the other ranks. Check the group argument of this call, and whether a call before it was skipped
+      - event: parted-and-aborted
+        title: "{odd_ranks} was in a collective of another size than the other ranks"
+        note: *account
+        fixes:
+          - text: Look for a collective that only {odd_ranks} calls, or that only it skips. A forward pass or a save of a wrapped model calls some too
+          - *pad
+      - event: parted
+        title: the ranks called different collectives
+        note: *account
+        fixes:
+          - text: Make every rank call the same collectives in the same order, with tensors of the same shape and type
+
+  - id: dist.timeout
+    rules:
+      - event: absent-at-a-timeout
+        role: symptom
+        detail: -10
+        title: "{odd_ranks} did not reach a collective in time"
+        note: *account
+
   - id: job.hang
     rules:
       - event: hung
@@ -124,6 +217,31 @@ causes:
         role: warning
         title: the job made no progress for {quiet_seconds}
         note: "{stacks}"
+      # From dumps of the flight recorder, with no log that says more.
+      - event: absent-from-a-collective
+        title: "{odd_ranks} did not reach a collective that the other ranks wait in"
+        note: *account
+        fixes:
+          - &its-output
+            text: Read the output of rank {culprit}. It was stuck or slow outside any collective, or it had ended
+          - &with-stacks
+            text: Run it again with the stack of every rank taken when it stalls
+            rerail_options: --hang-timeout 5m
+      - event: dump-missing
+        title: the ranks wait in a collective, and not every rank left a dump
+        note: *account
+        fixes:
+          - *its-output
+          - text: Put the dumps of all nodes in one folder, and explain that
+          - *with-stacks
+      - event: all-in-a-collective
+        confidence: possible
+        title: every rank is in the same collective, and it has not finished
+        note: *account
+        candidates:
+          - id: dist.network
+        fixes:
+          - text: If the job was stuck when it dumped, check the GPUs and the links between them
       # For a supervisor that has only another's output.
       - text: "; ending the job as hung"
         regex: 'no progress for (?<quiet>\S+) on '

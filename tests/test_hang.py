@@ -19,13 +19,13 @@ from guard import (
     started,
     words,
 )
-from support import PATIENCE, RERAIL, ROOT, script, wait_until
+from support import PATIENCE, RERAIL, ROOT, release, script, wait_until
 
 
 @pytest.mark.parametrize(
     ("how", "ranks", "says"),
     [
-        ("collective", 3, r"Rank 1: at hangs.py:\d+ in extra_collective"),
+        ("collective", 3, r"Rank 1(: at| waits for ranks 0, 2 in .* barrier at) hangs.py:29"),
         (
             "loader",
             2,
@@ -49,7 +49,10 @@ def test_the_odd_gloo_rank_is_named_and_nothing_is_left(how, ranks, says):
     assert done.returncode == 124
     assert re.search(says, words(done.stderr))
     cause = latest()["cause"]
-    assert (cause["id"], cause["rank"]) == ("job.hang", 1)
+    # Before that, Gloo has no flight recorder.
+    parted = how == "collective" and release("torch") >= (2, 9)
+    assert (cause["id"], cause["rank"]) == ("dist.mismatch" if parted else "job.hang", 1)
+    assert ("num_workers=0" in done.stderr) == (how == "loader")
     assert not any(is_alive(int(Path(f"pid{rank}").read_text())) for rank in range(ranks))
 
 
@@ -85,6 +88,17 @@ def test_a_process_that_holds_the_interpreter_still_gives_its_line():
         "200ms",
     )
     assert (done.returncode, latest()["cause"]["frame"]["line"]) == (124, 3)
+
+
+@pytest.mark.parametrize(("function", "status"), [("check_workers", 124), ("recv_bytes", 0)])
+def test_a_loader_that_only_checks_on_its_workers_makes_no_progress(function, status):
+    """The real one is caught between two waits only now and then. This one is at each look."""
+    Path("utils/data").mkdir(parents=True)
+    lines = "    time.sleep(0.2)\n" * (40 if status == 0 else 5000)
+    loader = f"import time\ndef {function}():\n{lines}def _try_get_data():\n    {function}()\n"
+    Path("utils/data/dataloader.py").write_text(loader)
+    job = "from utils.data import dataloader\ndataloader._try_get_data()\n"
+    assert run_python(job, "--hang-timeout", "4s", "--grace", "200ms").returncode == status
 
 
 def test_a_job_that_is_not_python_is_judged_by_its_output():

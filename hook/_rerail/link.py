@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 VERSION = 1
 PACKET_MAX = 65536
 
-# What each request is answered with, by its name.
-answers: dict[str, Callable[[], dict[str, object]]] = {}
+# What each request is answered with, by its name: a dict of fields, or None if it has sent its own.
+answers: dict[str, Callable[[], object]] = {}
 is_forked = False
 
 _address = os.environ.get("RERAIL_CHANNEL")
@@ -126,8 +126,16 @@ def report(kind: str, /, **fields: object) -> bool:
     return send("report", kind=kind, **fields)
 
 
+def has_request() -> bool:
+    connection = _socket()
+    try:
+        return connection is not None and bool(connection.recv(1, MSG_PEEK | MSG_DONTWAIT))
+    except BlockingIOError:
+        return False
+
+
 def answer_requests() -> None:
-    """Starts a thread that answers, if the supervisor has a request.
+    """Starts a thread that answers.
 
     Call it only in a process that has lasting threads already, where one more changes nothing.
     """
@@ -135,26 +143,32 @@ def answer_requests() -> None:
     connection = _socket()
     if _answering or connection is None:
         return
-    try:
-        connection.recv(1, MSG_PEEK | MSG_DONTWAIT)
-    except BlockingIOError:
-        return
+    import select
+
+    requests = select.poll()
+    requests.register(connection.fileno(), select.POLLIN)
     _answering = True
     # The thread takes no signals, so that they arrive exactly where they would have.
     mask = _signal.pthread_sigmask(_signal.SIG_BLOCK, _signal.valid_signals())
     try:
-        start_new_thread(_serve, ())
+        # While it waits it has no Python frame, so the job's own lists of stacks do not show it.
+        start_new_thread(all, (map(_answer, iter(requests.poll, None)),))
     finally:
         _signal.pthread_sigmask(_signal.SIG_SETMASK, mask)
 
 
-def _serve() -> None:
+def _answer(_: object) -> bool:
+    """Returns whether more requests may come."""
     try:
         import json
 
-        while (connection := _socket()) and (packet := connection.recv(PACKET_MAX)):
-            request = json.loads(packet)
-            answer = answers.get(request["message"], dict)
-            send(request["message"], answers=request["id"], **answer())
+        connection = _socket()
+        if connection is None:
+            return False
+        request = json.loads(connection.recv(PACKET_MAX, MSG_DONTWAIT))
+        fields = answers.get(request["message"], dict)()
+        if isinstance(fields, dict):
+            send(request["message"], answers=request["id"], **fields)
     except Exception:
-        pass
+        return False
+    return True

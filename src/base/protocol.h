@@ -46,6 +46,14 @@
  * "file", "line" and "function", outermost first.
  */
 #define PROTOCOL_STACKS "stacks"
+/* The process has joined a process group, and now answers the request below. */
+#define PROTOCOL_GROUP "group"
+/*
+ * Carries a memory file with the pickles of PyTorch's flight recorders. It is sent "when" it is
+ * "asked" for, at an "error" that ends the process, and at its "exit". It also has the process's
+ * "world_size", and the "cpu_seconds" that this took.
+ */
+#define PROTOCOL_FLIGHT "flight"
 /*
  * A request of the job's, which carries a pipe. Where that is the relay's and leads to a file, the
  * answer comes once the file has all that was in the pipe, and carries the file.

@@ -67,7 +67,8 @@ const struct command explain_command = {
     .completion = COMPLETE_FILE,
     .summary = "Name the root cause of one job's failure",
     .description =
-        "Gives one verdict for one job, from its log files, a folder of per-rank logs, a "
+        "Gives one verdict for one job, from its log files, a folder of per-rank logs or of "
+        "PyTorch's flight-recorder dumps, a "
         "recorded run (by folder, id or name), or - for standard input. With no path it "
         "takes the latest run that was started in this directory.",
     .statuses = "0 no failure, 1 a failure was found, 2 could not do it.",

@@ -2,27 +2,75 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "diagnose/collectives.h"
 #include "diagnose/diagnose.h"
 #include "log/folder.h"
+#include "probe/flight_file.h"
 #include "record/history.h"
 #include "record/replay.h"
 #include "record/store.h"
 
-static bool read_folder(struct evidence *evidence, const char *folder, struct strings *skipped,
-                        struct error *error)
+/* What has been read of one job's files. */
+struct reading {
+    struct evidence *evidence;
+    struct strings dumps; /* of the flight recorder, which are read last */
+    struct strings skipped;
+};
+
+static void reading_free(struct reading *reading)
 {
-    AUTO_STRINGS logs = {0};
-    if (!folder_find_logs(folder, &logs, error))
+    strings_free(&reading->dumps);
+    strings_free(&reading->skipped);
+}
+
+static bool read_file(struct reading *reading, const char *path, const struct origin *origin,
+                      struct error *error)
+{
+    if (!flight_file_is_dump(path))
+        return evidence_read(reading->evidence, path, origin, error) == SOURCE_READ;
+    strings_add(&reading->dumps, path);
+    return true;
+}
+
+static bool is_log_or_dump(const char *path)
+{
+    return folder_may_be_log(path) || flight_file_is_dump(path);
+}
+
+static bool read_folder(struct reading *reading, const char *folder, struct error *error)
+{
+    AUTO_STRINGS files = {0};
+    if (!folder_find(folder, is_log_or_dump, &files, error))
         return false;
     size_t read = 0;
-    vec_each(log, &logs) {
-        struct origin origin = folder_origin(*log);
-        enum source_result result = evidence_read(evidence, *log, &origin, error);
-        read += result == SOURCE_READ;
-        if (result != SOURCE_READ)
-            strings_add(skipped, error->message);
+    vec_each(file, &files) {
+        struct origin origin = folder_origin(*file);
+        if (read_file(reading, *file, &origin, error))
+            read++;
+        else
+            strings_add(&reading->skipped, error->message);
     }
-    return read || (!logs.count && error_set(error, "no log in the folder '%s'", folder));
+    return read || (!files.count && error_set(error, "no log in the folder '%s'", folder));
+}
+
+static struct verdict conclude(struct reading *reading)
+{
+    evidence_close(reading->evidence);
+    AUTO_FLIGHTS flights = {0};
+    flight_file_read_all(&flights, &reading->dumps, &reading->skipped);
+    size_t stale = flight_file_drop_stale(&flights);
+    size_t dumps = flights.count;
+    bool told = !dumps || collectives_add_from_dumps(reading->evidence, &flights);
+    struct verdict verdict = diagnose(reading->evidence);
+    if (!told)
+        strings_adopt(&verdict.footnotes,
+                      text_format("The flight recorder%s of %zu rank%s did not show what the job "
+                                  "was waiting for.",
+                                  text_plural((int64_t)dumps), dumps, text_plural((int64_t)dumps)));
+    if (stale)
+        strings_adopt(&verdict.footnotes, text_format("Passed over %zu dump%s of an earlier job.",
+                                                      stale, text_plural((int64_t)stale)));
+    return verdict;
 }
 
 static bool explain_run(struct rules *rules, const char *path, struct verdict *verdict,
@@ -51,7 +99,7 @@ bool job_explain(struct rules *rules, char *const *paths, struct meter *meter,
                             : explain_run(rules, *path, verdict, error);
     }
     AUTO_EVIDENCE evidence = diagnose_begin(rules);
-    AUTO_STRINGS skipped = {0};
+    CLEANUP(reading_free) struct reading reading = {.evidence = &evidence};
     evidence.on_bytes = meter_advance;
     evidence.observer_context = meter;
     /* What one log shows of the job can change how the next is read. */
@@ -60,11 +108,12 @@ bool job_explain(struct rules *rules, char *const *paths, struct meter *meter,
     strings_sort(&sorted);
     vec_each(path, &sorted) {
         struct origin origin = paths[1] ? folder_origin(*path) : ORIGIN_UNKNOWN;
-        if (file_is_folder(*path) ? !read_folder(&evidence, *path, &skipped, error)
-                                  : evidence_read(&evidence, *path, &origin, error) != SOURCE_READ)
+        if (file_is_folder(*path) ? !read_folder(&reading, *path, error)
+                                  : !read_file(&reading, *path, &origin, error))
             return false;
     }
-    *verdict = diagnose(&evidence);
+    *verdict = conclude(&reading);
+    struct strings skipped = reading.skipped;
     /* The failure may be in what could not be read. */
     if (skipped.count && verdict->outcome != OUTCOME_FAILED) {
         verdict_free(verdict);

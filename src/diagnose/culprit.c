@@ -1,6 +1,7 @@
 #include "diagnose/culprit.h"
 
 #include "base/text.h"
+#include "diagnose/collectives.h"
 
 enum {
     /* Collectives' numbers further apart than this were counted in different process groups. */
@@ -111,8 +112,11 @@ static int64_t find_the_blamed(const struct search *search)
 {
     vec_each(finding, &search->judgement->live) {
         int64_t rank = json_get_count((*finding)->facts, "culprit");
-        if (rank >= 0)
-            return rank;
+        if (rank < 0)
+            continue;
+        if (collectives_made(*finding))
+            strings_add(search->notes, json_get_text((*finding)->facts, "collectives"));
+        return rank;
     }
     return -1;
 }

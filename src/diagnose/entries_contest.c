@@ -1,4 +1,6 @@
 /* Entries on two contenders. `earlier` is the cause so far, and `later` challenges it. */
+#include "base/text.h"
+#include "diagnose/collectives.h"
 #include "diagnose/culprit.h"
 #include "diagnose/precedence.h"
 
@@ -96,6 +98,18 @@ static bool has_the_traceback(const struct matter *pair)
     return tell_of_one_failure(pair->later, pair->earlier) && pair->later->role < ROLE_SYMPTOM &&
            pair->later->rule->detail == pair->earlier->rule->detail && pair->later->traced &&
            !pair->earlier->traced;
+}
+
+static bool recorders_say_where(const struct matter *pair)
+{
+    return collectives_made(pair->later) && pair->later->role <= ROLE_CAUSE &&
+           finding_cause(pair->later) == finding_cause(pair->earlier);
+}
+
+static bool had_parted_before_the_ruling(const struct matter *pair)
+{
+    return pair->earlier->role == ROLE_RULING && collectives_made(pair->later) &&
+           pair->later->role <= ROLE_CAUSE && text_starts(finding_cause(pair->earlier)->id, "job.");
 }
 
 static bool earlier_is_a_ruling(const struct matter *pair)
@@ -273,10 +287,15 @@ const struct question question_of_contest = {
          "that."},
         {"explains", NO, later_explains,
          "The rules say that the later problem is the reason for the earlier one."},
+        {"recorders-say-where", NO, recorders_say_where,
+         "One rank's message shows only that the ranks differ. Their flight recorders show where, "
+         "and which rank is the odd one."},
         {"more-detail", NO, has_more_detail,
          "Of two messages about one failure, the one with more details is used."},
         {"has-the-traceback", NO, has_the_traceback,
          "Of two messages about one failure, the one with a traceback is used."},
+        {"parted-before-the-ruling", NO, had_parted_before_the_ruling,
+         "The ranks had parted, and the job then hung until the scheduler ended it."},
         {"ruling-stands", YES, earlier_is_a_ruling,
          "The scheduler or the kernel had said why it ended the job. What follows comes from "
          "that."},

@@ -1,6 +1,7 @@
 #include "diagnose/ranks.h"
 
 #include "base/text.h"
+#include "diagnose/collectives.h"
 #include "diagnose/culprit.h"
 #include "log/cursor.h"
 
@@ -247,6 +248,11 @@ void ranks_work_out(struct verdict *verdict, const struct evidence *evidence,
                     const struct judgement *judgement)
 {
     bool waited = finding_cause(judgement->cause)->arithmetic == ARITHMETIC_RANKS;
+    /* The recorders have named the rank, or shown that none stands out. */
+    if (collectives_made(judgement->cause)) {
+        fill_states(verdict, judgement, culprit_world_size(evidence, judgement));
+        return;
+    }
     int64_t culprit = waited ? culprit_of_wait(evidence, judgement, &verdict->notes)
                              : culprit_of_mismatch(evidence, judgement, &verdict->notes);
     if (culprit >= 0) {

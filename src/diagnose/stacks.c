@@ -14,6 +14,7 @@ struct group {
     VEC(int64_t) ranks;
     int64_t steps;
     bool silent;  /* it is stopped, or gave no stack */
+    bool absent;  /* the flight recorders show that the others wait for it */
     bool waiting; /* it is in a call that waits for the other ranks */
 };
 
@@ -70,7 +71,7 @@ static void add_frame(struct buf *out, const json_t *frame)
                (long long)json_get_count(frame, "line"), field(frame, "function"));
 }
 
-static bool is_loading(const json_t *process)
+bool stacks_is_loading(const json_t *process)
 {
     size_t index;
     const json_t *frame;
@@ -99,7 +100,7 @@ static struct group describe(const json_t *process)
         buf_add_text(&place, "at ");
         add_frame(&place, group.frame);
         group.waiting = stacks_waits_for_peers(last);
-        if (is_loading(process))
+        if (stacks_is_loading(process))
             buf_add_text(&place, ", waiting for its data loader");
         else if (last != group.frame)
             buf_printf(&place, ", inside %s", field(last, "function"));
@@ -118,7 +119,7 @@ static int standing(const json_t *process)
     return innermost(process, true) ? 2 : 1;
 }
 
-static void form_groups(const json_t *stacks, struct groups *groups)
+static void form_groups(const json_t *stacks, const struct rank_set *absent, struct groups *groups)
 {
     int wanted = 1;
     size_t index;
@@ -129,9 +130,10 @@ static void form_groups(const json_t *stacks, struct groups *groups)
         if (standing(process) != wanted)
             continue;
         struct group own = describe(process);
+        own.absent = rank_set_has(absent, json_get_count(process, "rank"));
         struct group *group = NULL;
         vec_each(known, groups) {
-            if (text_equal(known->place, own.place))
+            if (known->absent == own.absent && text_equal(known->place, own.place))
                 group = known;
         }
         if (group) {
@@ -144,11 +146,17 @@ static void form_groups(const json_t *stacks, struct groups *groups)
     }
 }
 
-/* Negative where `a` is the more suspect: silent, then not waiting for others, then the fewer. */
+/*
+ * Negative where `a` is the more suspect: absent, then silent, then not waiting for others, then
+ * the fewer. On a GPU a rank waits at some later line than its collective, so absence says the
+ * most.
+ */
 static int compare_groups(const void *first, const void *second)
 {
     const struct group *a = first;
     const struct group *b = second;
+    if (a->absent != b->absent)
+        return a->absent ? -1 : 1;
     if (a->silent != b->silent)
         return a->silent ? -1 : 1;
     if (a->waiting != b->waiting)
@@ -202,10 +210,10 @@ static void blame(const struct group *group, json_t *sighting)
     json_put_count(json_object_get(sighting, "facts"), "culprit", rank_of(group->first));
 }
 
-bool stacks_explain(const json_t *stacks, json_t *sighting)
+bool stacks_explain(const json_t *stacks, const struct rank_set *absent, json_t *sighting)
 {
     struct groups groups = {0};
-    form_groups(stacks, &groups);
+    form_groups(stacks, absent, &groups);
     if (!groups.count)
         return false;
     qsort(groups.items, groups.count, sizeof *groups.items, compare_groups);
@@ -219,10 +227,13 @@ bool stacks_explain(const json_t *stacks, json_t *sighting)
     else
         json_object_del(sighting, "host");
 
+    if (stacks_is_loading(odd->first))
+        json_object_set_new(json_object_get(sighting, "facts"), "waits_for_loader", json_true());
+
     AUTO_BUF text = {0};
     for (size_t i = 0; i < MIN(groups.count, GROUPS_SHOWN); i++) {
         add_group(&text, &groups.items[i]);
-        if (!i && is_loading(odd->first))
+        if (!i && stacks_is_loading(odd->first))
             add_busy_worker(&text, stacks, odd->first);
     }
     if (groups.count > GROUPS_SHOWN)

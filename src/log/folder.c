@@ -47,7 +47,8 @@ static bool is_attempt(const char *path)
     return text_starts(text_basename(path), "attempt_");
 }
 
-static bool find_logs(const char *folder, int depth, struct strings *logs, struct error *error)
+static bool find_files(const char *folder, int depth, folder_filter *wanted, struct strings *logs,
+                       struct error *error)
 {
     AUTO_STRINGS entries = {0};
     if (!file_list(folder, &entries))
@@ -61,21 +62,22 @@ static bool find_logs(const char *folder, int depth, struct strings *logs, struc
                              folder, FILES_MAX);
         if (stat(entry, &status) != 0)
             continue;
-        if (S_ISREG(status.st_mode) && folder_may_be_log(entry))
+        if (S_ISREG(status.st_mode) && wanted(entry))
             strings_add(logs, entry);
         bool superseded =
             is_attempt(entry) && i + 1 < entries.count && is_attempt(entries.items[i + 1]);
         /* A linked folder, such as "latest", would be read twice. */
         if (lstat(entry, &status) == 0 && S_ISDIR(status.st_mode) && depth < DEPTH_MAX &&
-            !superseded && !find_logs(entry, depth + 1, logs, error))
+            !superseded && !find_files(entry, depth + 1, wanted, logs, error))
             return false;
     }
     return true;
 }
 
-bool folder_find_logs(const char *folder, struct strings *logs, struct error *error)
+bool folder_find(const char *folder, folder_filter *wanted, struct strings *files,
+                 struct error *error)
 {
-    return find_logs(folder, 0, logs, error);
+    return find_files(folder, 0, wanted, files, error);
 }
 
 /* torchrun's ".../attempt_0/3/stderr.log" */

@@ -5,8 +5,10 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "diagnose/collectives.h"
 #include "diagnose/stacks.h"
 #include "findings/intake.h"
+#include "record/flight_events.h"
 #include "record/output.h"
 #include "record/setup.h"
 
@@ -97,7 +99,7 @@ static json_t *unresolved(const struct record_node *node, const char *kind, int6
 }
 
 /* A rank that hangs on one node stalls them all, so every node's stacks are compared. */
-static void add_stall(struct evidence *evidence, const struct record *record, int64_t attempt)
+static void add_waits(struct evidence *evidence, const struct record *record, int64_t attempt)
 {
     json_auto_t *stacks = json_array();
     const json_t *worst = NULL;
@@ -108,14 +110,28 @@ static void add_stall(struct evidence *evidence, const struct record *record, in
         if (stall && (!worst || json_is_true(json_object_get(stall, "ended"))))
             worst = stall;
     }
-    if (!worst)
+    AUTO_FLIGHTS flights = {0};
+    if (!worst) {
+        if (evidence->ending == ENDING_FAILURE) {
+            flight_events_read(&flights, record, attempt, stacks, false);
+            collectives_add_at_failure(evidence, &flights);
+        }
         return;
+    }
+    AUTO_RANKS absent = {0};
+    flight_events_read(&flights, record, attempt, stacks, true);
+    collectives_find_absent(&flights, &absent);
     json_auto_t *sighting = json_pack("{s{sf}}", "facts", "quiet_seconds",
                                       round(json_get_number(worst, "quiet_seconds") * 10) / 10);
-    bool shown =
-        stacks_explain(stacks, sighting) && !json_is_true(json_object_get(worst, "restless"));
+    bool shown = stacks_explain(stacks, &absent, sighting) &&
+                 !json_is_true(json_object_get(worst, "restless"));
+    bool ended = json_is_true(json_object_get(worst, "ended"));
+    /* While the job runs, the stall is still told, since someone may be waiting to hear of one. */
+    if (collectives_add_at_stall(evidence, &flights, sighting, ended) &&
+        (ended || evidence->ending != ENDING_RUNNING))
+        return;
     json_put_text(sighting, "what",
-                  !json_is_true(json_object_get(worst, "ended"))    ? "stalled"
+                  !ended                                            ? "stalled"
                   : json_is_true(json_object_get(worst, "talking")) ? "hung-but-talking"
                   : shown                                           ? "hung"
                                                                     : "hung-unproven");
@@ -231,7 +247,7 @@ struct verdict replay_conclude(struct evidence *evidence, const struct record *r
         add_sightings(evidence, order[i].node, attempt,
                       node_failed && order[i].node != record->nodes.items);
     add_inside(evidence, record, attempt);
-    add_stall(evidence, record, attempt);
+    add_waits(evidence, record, attempt);
     evidence_add_command(evidence,
                          json_object_get(record_last(events, "attempt", attempt), "command"));
 

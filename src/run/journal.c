@@ -30,11 +30,18 @@ json_t *journal_event(const struct journal *journal, const char *kind)
                      (json_int_t)journal->attempt);
 }
 
-/* Of these, only an attempt's latest is ever looked at. */
+/* Of these, only an attempt's latest is ever looked at: for each process, where they name one. */
 static bool supersedes(const json_t *event)
 {
     return record_event_is(event, "stacks") || record_event_is(event, "stall") ||
-           record_event_is(event, "resumed") || record_event_is(event, "fresh-start");
+           record_event_is(event, "resumed") || record_event_is(event, "fresh-start") ||
+           record_event_is(event, "group") || record_event_is(event, "collectives");
+}
+
+static bool is_replaced(const json_t *earlier, const json_t *event)
+{
+    return record_event_is(earlier, json_get_text(event, "event")) &&
+           json_get_count(earlier, "pid") == json_get_count(event, "pid");
 }
 
 void journal_add(struct journal *journal, json_t *event)
@@ -50,7 +57,9 @@ void journal_add(struct journal *journal, json_t *event)
                    !routine && !sample &&
                        (!supersedes(event) || json_is_true(json_object_get(event, "ended"))));
     for (size_t i = json_array_size(journal->events); supersedes(event) && i-- > 0;) {
-        if (record_event_is(json_array_get(journal->events, i), json_get_text(event, "event")))
+        const json_t *earlier = json_array_get(journal->events, i);
+        bool regrouped = record_event_is(event, "group") && record_event_is(earlier, "collectives");
+        if (regrouped || is_replaced(earlier, event))
             json_array_remove(journal->events, i);
     }
     if (!sample)

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "run/channel/flight_query.h"
 #include "run/channel/stack_query.h"
 #include "run/process/say.h"
 #include "run/registration.h"
@@ -11,6 +12,7 @@
 #define READ_SECONDS 10.0
 #define ANSWER_SECONDS 1.5
 #define DUMP_SECONDS 0.5
+#define FLIGHT_SECONDS 3.0
 
 static double patience(void)
 {
@@ -85,6 +87,11 @@ static bool all_answered(struct supervisor *supervisor)
     return stack_query_all_answered(&supervisor->workers);
 }
 
+static bool flights_are_in(struct supervisor *supervisor)
+{
+    return flight_query_all_answered(&supervisor->workers, FLIGHT_SECONDS);
+}
+
 static bool job_is_over(struct supervisor *supervisor)
 {
     return !supervisor->tree.root;
@@ -143,7 +150,9 @@ bool stall_check(struct supervisor *supervisor)
     }
     if (order == WATCHDOG_LOOK)
         return false;
+    flight_query_ask_all(&supervisor->workers);
     supervisor_wait(supervisor, ANSWER_SECONDS, all_answered);
+    supervisor_wait(supervisor, FLIGHT_SECONDS, flights_are_in);
     /* All of that took time, in which the job may have stepped, ended or been suspended. */
     if (supervisor->workers.all_steps > supervisor->progress.steps || job_is_over(supervisor) ||
         watchdog->last_life > last_life)

@@ -54,12 +54,13 @@ def answer() -> dict[str, object]:
 
 
 def at_first_step() -> None:
-    if vars(sys.modules["torch.cuda"])["_initialized"]:
+    if vars(sys.modules["torch.cuda"])["_initialized"] and link.has_request():
         link.answer_requests()
 
 
 def at_group() -> None:
-    link.answer_requests()
+    if link.has_request():
+        link.answer_requests()
 
 
 def start() -> None:

@@ -6,6 +6,7 @@
 #include "base/protocol.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "run/channel/flight_query.h"
 #include "run/channel/imports.h"
 #include "run/channel/packet.h"
 #include "run/channel/printed.h"
@@ -164,6 +165,16 @@ static void take_stacks(const struct message *message)
     stack_query_take(worker, json_object_get(message->fields, "threads"));
 }
 
+static void take_group(const struct message *message)
+{
+    flight_query_note_group(message->workers, message->worker);
+}
+
+static void take_flight(const struct message *message)
+{
+    flight_query_take(message->workers, message->worker, message->fields, *message->lent);
+}
+
 static void take_sync(const struct message *message)
 {
     struct relay *relay = message->workers->relay;
@@ -208,6 +219,8 @@ static const struct {
     {PROTOCOL_REPORT, take_report},
     {PROTOCOL_DROPPED, take_dropped},
     {PROTOCOL_STACKS, take_stacks},
+    {PROTOCOL_GROUP, take_group},
+    {PROTOCOL_FLIGHT, take_flight},
     {PROTOCOL_SYNC, take_sync},
     {PROTOCOL_SPILL_READY, take_spill},
     {PROTOCOL_SPILL, take_spill},

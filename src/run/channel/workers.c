@@ -10,6 +10,7 @@
 
 #include "base/file.h"
 #include "base/units.h"
+#include "run/channel/flight_query.h"
 #include "run/channel/messages.h"
 #include "run/channel/packet.h"
 #include "run/channel/printed.h"
@@ -52,7 +53,7 @@ void workers_begin_attempt(struct workers *workers)
     workers->steps = workers->all_steps = 0;
     workers->any_hooked = workers->any_ended = workers->steps_dropped = false;
     buf_free(&workers->unwritten);
-    workers->fresh_start = 0;
+    workers->fresh_start = workers->flight_rounds = 0;
     json_object_clear(workers->imports);
     json_object_clear(workers->report_counts);
     json_array_clear(workers->rank_ends);
@@ -148,16 +149,20 @@ static void accept_all(struct workers *workers)
 void workers_serve(struct workers *workers, const struct pollfd *fds)
 {
     size_t kept = 0;
+    bool rank_vanished = false;
     for (size_t i = 0; i < workers->all.count; i++) {
         struct worker *worker = &workers->all.items[i];
         if (!fds[1 + i].revents || receive(workers, worker)) {
             workers->all.items[kept++] = *worker;
         } else {
+            rank_vanished |= worker->in_group && !worker->flight_is_final;
             note_end(workers, worker);
             free_worker(worker);
         }
     }
     workers->all.count = kept;
+    if (rank_vanished || workers->rank_raised)
+        flight_query_after_failure(workers);
     if (fds[0].revents)
         accept_all(workers);
 }

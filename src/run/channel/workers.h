@@ -25,6 +25,11 @@ struct worker {
     double asked;    /* when that was sent */
     int dump_pipe, dump_signal;
 
+    /* flight_query's. */
+    bool in_group, flight_is_final;
+    double flight_asked;   /* by the wall clock, where it has yet to answer; else 0 */
+    double flight_seconds; /* of CPU time that its answers have taken */
+
     /* printed's. */
     const struct protocol_output_copy *copy;
     int copy_lane; /* the relay's that its standard output leads to, or -1 */
@@ -52,6 +57,8 @@ struct workers {
     int64_t all_steps; /* of all together */
     bool any_hooked, any_ended;
     bool steps_dropped;    /* some process's probe for steps failed */
+    bool rank_raised;      /* one of a process group has just told of its error */
+    int flight_rounds;     /* how often all were asked for their flight recorders after a failure */
     int64_t fresh_start;   /* the latest offset recorded as one */
     json_t *imports;       /* as channel/imports.h keeps them */
     json_t *report_counts; /* by kind */

@@ -156,9 +156,12 @@ static uint64_t hash_frames(uint64_t hash, const json_t *thread)
 {
     size_t index;
     const json_t *frame;
-    json_array_foreach(json_object_get(thread, "frames"), index, frame)
-        hash =
-            text_hash(hash + (uint64_t)json_get_count(frame, "line"), json_get_text(frame, "file"));
+    size_t depth = roles_depth_outside_wait(thread);
+    json_array_foreach(json_object_get(thread, "frames"), index, frame) {
+        if (index < depth)
+            hash = text_hash(hash + (uint64_t)json_get_count(frame, "line"),
+                             json_get_text(frame, "file"));
+    }
     return hash;
 }
 
@@ -176,6 +179,8 @@ static bool measure(struct look *look)
     if (!activity_read(now->pid, now->task, &now->last_look) &&
         !activity_read(now->pid, now->task = now->pid, &now->last_look))
         return false;
+    /* What the hook did at our request is not the job's work. */
+    now->last_look.process_seconds -= worker ? worker->flight_seconds : 0;
     if (look->before && look->before->task != now->task)
         look->before = NULL;
     if (!look->before)

@@ -4,6 +4,10 @@
 
 #include "diagnose/stacks.h"
 
+/* The loader waits for its workers in _get_data() and _try_get_data(). */
+#define LOADER_FILE "utils/data/dataloader.py"
+#define LOADER_WAIT "_get_data"
+
 static const json_t *find_thread(const struct worker *worker, int64_t id)
 {
     size_t index;
@@ -79,7 +83,23 @@ bool roles_waits_for_peers(const struct worker *worker)
 
 bool roles_waits_for_loader(const struct worker *worker)
 {
-    return is_in(worker, "utils/data/dataloader.py", "_try_get_data");
+    return is_in(worker, LOADER_FILE, LOADER_WAIT);
+}
+
+size_t roles_depth_outside_wait(const json_t *thread)
+{
+    size_t index, count = json_array_size(frames_of(thread)), depth = count;
+    const json_t *frame;
+    json_array_foreach(frames_of(thread), index, frame) {
+        const char *function = json_get_text(frame, "function");
+        if (depth == count && strstr(json_get_text(frame, "file"), LOADER_FILE) &&
+            strstr(function, LOADER_WAIT))
+            depth = index;
+        /* A batch is arriving. */
+        if (depth < count && (strstr(function, "recv") || strstr(function, "rebuild")))
+            return count;
+    }
+    return depth;
 }
 
 bool roles_waits_for_threads(const struct worker *worker)

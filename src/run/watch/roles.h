@@ -14,6 +14,11 @@ bool roles_is_fetching(const struct worker *worker);
 bool roles_is_in_debugger(const struct worker *worker);
 bool roles_waits_for_peers(const struct worker *worker);
 bool roles_waits_for_loader(const struct worker *worker);
+/*
+ * How many of a thread's outer frames say where it is. A loader that waits for its workers wakes
+ * every few seconds to check on them, and the lines that it passes then are all the same place.
+ */
+size_t roles_depth_outside_wait(const json_t *thread);
 /* Then the work is being done, and reported, by its other threads. */
 bool roles_waits_for_threads(const struct worker *worker);
 bool roles_waits_for_children(const struct worker *worker);
