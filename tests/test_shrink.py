@@ -86,6 +86,13 @@ def test_a_trainer_set_from_a_file_is_shrunk_after_a_resume_and_then_its_evaluat
 
 
 @pytest.mark.slow
+def test_a_rescued_trainer_goes_on_with_the_smaller_batch():
+    done = run("--restarts", 1, "--shrink", "--rescue", "--", *trainer_job())
+    assert done.returncode == 0, done.stderr
+    assert Path("batches").read_text().splitlines()[3:] == ["2 train 3 4"] * 2
+
+
+@pytest.mark.slow
 def test_a_trainer_whose_loader_ignores_the_batch_is_stopped_before_a_step():
     done = run("--restarts", 3, "--shrink", "--", *trainer_job("fixed"))
     assert (done.returncode, latest()["cause"]["id"]) == (1, "job.shrink-failed")

@@ -50,7 +50,9 @@ static json_t *batches_seen(const struct last_attempt *last)
         json_put_count(seen, "size", size);
         json_put_count(seen, "count", count);
     }
-    json_put_count(seen, "at_error", json_get_count(last->verdict->cause.facts, "batch_size"));
+    const json_t *facts = last->verdict->cause.facts;
+    json_put_count(seen, "at_error", json_get_count(facts, "batch_size"));
+    json_put_count(seen, "at_eval_error", json_get_count(facts, "evaluation_batch_size"));
     return seen;
 }
 
@@ -87,9 +89,10 @@ static enum effect find_effect(const json_t *plan, const json_t *after)
     const json_t *before = json_object_get(plan, "seen");
     const json_t *old = json_object_get(before, "loaders");
     const json_t *new = json_object_get(after, "loaders");
-    int64_t at_error = json_get_count(before, "at_error");
+    const char *key = is_of_evaluation(way_of(plan)) ? "at_eval_error" : "at_error";
+    int64_t at_error = json_get_count(before, key);
     enum effect of_error =
-        at_error > 1 ? compare_counts(at_error, json_get_count(after, "at_error")) : EFFECT_UNKNOWN;
+        at_error > 1 ? compare_counts(at_error, json_get_count(after, key)) : EFFECT_UNKNOWN;
     enum effect of_steps =
         is_of_evaluation(way_of(plan))
             ? EFFECT_UNKNOWN
