@@ -252,3 +252,15 @@ def test_the_names_on_a_line_in_every_pythons_bytecode(version):
         done.stdout
         == """{'own.inner.mask': 3, 'batch["x"]': 4, 'batch[0]': 5, 'scale': 2, 'a': 6, 'b': 6}\n"""
     )
+
+
+def test_a_silently_swallowed_lack_of_memory_is_mentioned_under_what_it_led_to(simulated_card):
+    source = """
+        import contextlib, torch
+        model = torch.nn.Linear(8, 8).cuda()
+        with contextlib.suppress(torch.OutOfMemoryError):
+            model(torch.ones(1, 8, device="cuda").expand(1 << 31, 8)).sum().backward()
+        model.weight.grad.div_(2)
+    """
+    run_python(source)
+    assert any("the GPU ran out of memory" in note for note in latest()["notes"])

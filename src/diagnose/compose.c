@@ -6,6 +6,7 @@
 #include "diagnose/advice.h"
 #include "diagnose/gpu_memory.h"
 #include "diagnose/inside.h"
+#include "diagnose/memory_inside.h"
 #include "diagnose/pins.h"
 #include "diagnose/ranks.h"
 #include "diagnose/releases.h"
@@ -165,6 +166,8 @@ static void add_failure(struct verdict *verdict, const struct evidence *evidence
     ranks_work_out(verdict, evidence, judgement);
     if (rule->cause->arithmetic == ARITHMETIC_GPU_MEMORY)
         gpu_memory_work_out(verdict, evidence);
+    else
+        memory_inside_note_caught(verdict, evidence);
     const struct rule *conflict = releases_work_out(&verdict->cause, evidence, judgement->cause);
     rule = conflict ? conflict : rule;
 
