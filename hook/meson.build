@@ -3,6 +3,7 @@ configure_file(input: 'sitecustomize.py', output: 'sitecustomize.py', copy: true
 shared_module(
   '_rerail_native',
   files('../src/native/module.c', '../src/native/output_copy.c', '../src/native/watch_call.c'),
+  files('../src/native/side_call.c', '../src/native/term.c'),
   name_prefix: '',
   include_directories: includes,
   gnu_symbol_visibility: 'hidden',

@@ -3,6 +3,8 @@
 #include <stdint.h>
 
 #include "native/output_copy.h"
+#include "native/side_call.h"
+#include "native/term.h"
 #include "native/watch_call.h"
 
 /* addresses(): where this thread's state and the runtime's are in memory. */
@@ -51,6 +53,12 @@ static PyMethodDef functions[] = {
     {"before_call", watch_call_before, METH_O, NULL},
     {"after_call", watch_call_after, METH_O, NULL},
     {"as_method", watch_call_as_method, METH_O, NULL},
+    {"change_call", watch_call_change, METH_O, NULL},
+    {"call_in_thread", side_call_in_thread, METH_O, NULL},
+    {"call_in_main", side_call_in_main, METH_O, NULL},
+    {"catch_term", term_catch, METH_VARARGS, NULL},
+    {"release_term", term_release, METH_NOARGS, NULL},
+    {"term_is_held", term_is_held, METH_NOARGS, NULL},
     {0},
 };
 

@@ -47,6 +47,15 @@ void Py_DecRef(PyObject *object);
 void PyErr_Clear(void);
 void Py_IncRef(PyObject *object);
 void *PyThreadState_Get(void);
+int PyArg_ParseTuple(PyObject *arguments, const char *format, ...);
+PyObject *PyBool_FromLong(long value);
+PyObject *PyDict_New(void);
+PyObject *PyDict_Copy(PyObject *dictionary);
+PyObject *PyObject_CallFunction(PyObject *callable, const char *format, ...);
+int Py_AddPendingCall(int (*function)(void *), void *argument);
+int PyGILState_Ensure(void);
+void PyGILState_Release(int state);
+unsigned long PyThread_start_new_thread(void (*function)(void *), void *argument);
 /* Not stable, but the same in every version. */
 PyObject *PyInstanceMethod_New(PyObject *function);
 /* Not stable, but only its address is taken. */

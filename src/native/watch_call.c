@@ -32,6 +32,18 @@ static PyObject *listener_last(PyObject *holder, PyObject *arguments, PyObject *
     return heard ? result : NULL;
 }
 
+static PyObject *listener_decides(PyObject *holder, PyObject *arguments, PyObject *keywords)
+{
+    PyObject *named = keywords ? PyDict_Copy(keywords) : PyDict_New();
+    PyObject *both = named ? Py_BuildValue("(OO)", arguments, named) : NULL;
+    PyObject *changed = both ? call(holder, "listener", both, NULL) : NULL;
+    PyObject *result = changed ? call(holder, "function", changed, named) : NULL;
+    Py_DecRef(changed);
+    Py_DecRef(both);
+    Py_DecRef(named);
+    return result;
+}
+
 /* The holder keeps it alive, and the wrapper keeps the holder. */
 static const char *text_of(PyObject *holder, const char *name)
 {
@@ -69,6 +81,12 @@ PyObject *watch_call_after(PyObject *module, PyObject *holder)
 {
     (void)module;
     return wrap(holder, listener_last);
+}
+
+PyObject *watch_call_change(PyObject *module, PyObject *holder)
+{
+    (void)module;
+    return wrap(holder, listener_decides);
 }
 
 PyObject *watch_call_as_method(PyObject *module, PyObject *function)

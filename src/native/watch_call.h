@@ -12,5 +12,10 @@ PyObject *watch_call_before(PyObject *module, PyObject *holder);
 /* after_call(holder): the same, but holder.listener(arguments, result) follows a call that returns.
  */
 PyObject *watch_call_after(PyObject *module, PyObject *holder);
+/*
+ * change_call(holder): the same, but holder.listener(arguments, keywords) comes first. It returns
+ * the tuple of arguments to use, and may change the dict of keywords.
+ */
+PyObject *watch_call_change(PyObject *module, PyObject *holder);
 /* as_method(function): in a class it is bound to the instance, as a function of Python's is. */
 PyObject *watch_call_as_method(PyObject *module, PyObject *function);
