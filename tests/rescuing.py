@@ -22,7 +22,7 @@ def logged(event, folder=".", **fields):
     """The lines of the job's log, of rank 0 unless told."""
     path = Path(folder, "log")
     lines = path.read_text().splitlines() if path.exists() else []
-    wanted = {"event": event, "rank": 0, **fields}.items()
+    wanted = {**({"event": event} if event else {}), "rank": 0, **fields}.items()
     return [each for each in map(json.loads, lines) if wanted <= each.items()]
 
 
@@ -64,7 +64,8 @@ class Attempts:
     def run(self, fault="", resume="", folder=".", words=None, environment=None, **options):
         folder = Path(folder).resolve()
         folder.mkdir(exist_ok=True)
-        (folder / "log").unlink(missing_ok=True)
+        if "RERAIL_ATTEMPT" not in (environment or {}):
+            (folder / "log").unlink(missing_ok=True)
         (folder / "reports").write_text("")
         given = {
             "FAULTS": fault,

@@ -15,7 +15,6 @@ def attempts(request, tmp_path_factory):
         yield running
 
 
-
 def rescue_after(attempts, fault, **options):
     failed = attempts.run(fault, **options)
     assert failed.status != 0 or "term" in fault
@@ -197,6 +196,18 @@ def test_a_checkpoint_that_no_run_has_noted_is_not_resumed(attempts):
     moved = Path(killed.report("checkpoint")["path"]).rename(Path("moved.ckpt").resolve())
     other = attempts.run(resume=moved, steps=1)
     assert "no record of which training" in other.report("resumed")["reason"]
+
+
+def test_a_finished_training_is_not_kept_alive(attempts):
+    job = script(f"""
+        import gc, runpy, torch
+        runpy.run_path({str(JOB)!r})["with_{attempts.framework}"]()
+        gc.collect()
+        print(sum(type(each) is torch.nn.Parameter for each in gc.get_objects()))
+    """)
+    done = attempts.run(words=[job], steps=2)
+    assert (done.status, Path("output").read_text().splitlines()[-1]) == (0, "0")
+    assert (done.report("rescue"), Path("rerail-rescue").exists()) == (None, False)
 
 
 def test_an_unknown_release_turns_it_off(attempts):

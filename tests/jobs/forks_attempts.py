@@ -15,7 +15,6 @@ import sys
 import torch._dynamo  # noqa: F401
 
 
-
 def report(kind, **fields):
     with open(os.path.join(request["folder"], "reports"), "a") as file:
         file.write(json.dumps({"kind": kind, **fields}, default=str) + "\n")

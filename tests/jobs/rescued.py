@@ -1,10 +1,10 @@
 """A small training under Trainer, Lightning or a plain loop, which meets the fault that it is given.
 
 Dropout, BatchNorm, shuffling, accumulation and a schedule make any error in a resume show in the
-final weights. The script resumes nothing itself. Its variables are:
+final weights. It resumes nothing itself unless told to. Its variables are:
 
-FAULTS   one for each attempt, as PLACE:STEP:ACT[:RANK]. The place `timer` is a moment that many
-         milliseconds into the attempt's training.
+FAULTS   one for each attempt, as PLACE:STEP:ACT[:RANK]. The place `timer` with 3.5 is a
+         moment after the attempt's third step, half of the way through the next two.
 OPTIONS  a JSON object that changes the defaults below
 
 It adds a line of JSON to `log` for each thing that a test may want to know.
@@ -37,6 +37,7 @@ WORLD = OPTIONS.get("devices") or int(os.environ.get("WORLD_SIZE", 1))
 FAULT = [*os.environ.get("FAULTS", "").split()[ATTEMPT - 1 :], "none:0:none"][0].split(":")
 # Eight steps of two batches make an epoch.
 BATCH, ROWS = 4, 64
+step_ends = []
 
 
 def log(event, **fields):
@@ -62,16 +63,18 @@ def log_files(event):
 
 
 def act(model=None):
-    log("fault")
+    log("fault", act=FAULT[2], time=time.time())
     if FAULT[2] in ("nan", "swap"):
         for weight in model.parameters():
             weight.data.mul_(float("nan") if FAULT[2] == "nan" else 0.5)
     if FAULT[2] in ("raise", "nan", "swap"):
         raise ValueError(f"planted in attempt {ATTEMPT}")
+    if FAULT[2] == "cuda":
+        raise RuntimeError("CUDA error: unknown error")
     if FAULT[2] in ("term", "kill"):
         os.kill(os.getpid(), signal.SIGTERM if FAULT[2] == "term" else signal.SIGKILL)
-    if FAULT[2] in ("term", "hang"):
-        threading.Event().wait(0.5 if FAULT[2] == "term" else None)
+    if FAULT[2] in ("term", "hang") and FAULT[0] != "timer":
+        threading.Event().wait(3 if FAULT[2] == "term" else None)
 
 
 def is_for_this_rank():
@@ -87,15 +90,22 @@ def fault(place, step, model=None):
 def on_begin(step, model, optimizer):
     log_state("begin", step, model, optimizer)
     log_files("found")
-    if FAULT[0] == "timer" and is_for_this_rank():
-        seconds = float(FAULT[1]) / 1000
+    step_ends.append(time.monotonic())
+
+
+def on_step(step, model, optimizer):
+    log_state("step", step, model, optimizer)
+    step_ends.append(time.monotonic())
+    fault("callback", step)
+    if FAULT[0] == "timer" and len(step_ends) - 1 == int(float(FAULT[1])) and is_for_this_rank():
+        seconds = 1e-6 + float(FAULT[1]) % 1 * 2 * (step_ends[-1] - step_ends[-2])
         if FAULT[2] == "raise":
             signal.signal(signal.SIGALRM, lambda *_: act())
             signal.setitimer(signal.ITIMER_REAL, seconds)
         else:
-            timer = threading.Timer(seconds, act)
-            timer.daemon = True
-            timer.start()
+            # So that the timer's thread need not wait for this one to rest.
+            sys.setswitchinterval(1e-5)
+            threading.Timer(seconds, act).start()
 
 
 class Optimizer(torch.optim.AdamW):
@@ -146,8 +156,7 @@ def with_trainer(folder="out"):
             on_begin(state.global_step, model, optimizer)
 
         def on_step_end(self, args, state, control, **_):
-            log_state("step", state.global_step, model, optimizer)
-            fault("callback", state.global_step)
+            on_step(state.global_step, model, optimizer)
 
         def on_epoch_end(self, args, state, control, **_):
             fault("epoch", state.global_step)
@@ -192,7 +201,7 @@ def with_trainer(folder="out"):
     trainer.args.push_to_hub = OPTIONS.get("hub", False)
     # Ranks draw different numbers, as they do with data of different lengths.
     torch.manual_seed(RANK)
-    trainer.train(OPTIONS.get("own"))
+    trainer.train(OPTIONS.get("own") or (OPTIONS.get("resumes", False) and ATTEMPT > 1))
     fault("after", trainer.state.global_step)
     log_state("end", trainer.state.global_step, model, optimizer)
 
@@ -215,8 +224,7 @@ def with_lightning(folder="out"):
 
         def on_train_batch_end(self, output, batch, index):
             if index % 2:
-                log_state("step", self.global_step, self, self.trainer.optimizers[0])
-                fault("callback", self.global_step)
+                on_step(self.global_step, self, self.trainer.optimizers[0])
 
         def validation_step(self, batch, _):
             self.log("error", self.loss(**batch, step=self.global_step), batch_size=BATCH)
@@ -289,7 +297,7 @@ def with_plain(folder=None):
         adam.step()
         adam.zero_grad()
         schedule.step()
-        log_state("step", step + 1, net, adam)
+        on_step(step + 1, net, adam)
     log_state("end", OPTIONS["steps"], net, adam)
 
 

@@ -158,7 +158,8 @@ def begin(current: LightningTraining, trainer: Any) -> None:
     for callback in trainer.checkpoint_callbacks:
         folder = str(getattr(callback, "dirpath", None) or "://")
         if "://" not in folder and not getattr(callback, "save_weights_only", False):
-            pattern = f"{glob.escape(os.path.abspath(folder))}/*{callback.FILE_EXTENSION}"
+            ending = getattr(callback, "FILE_EXTENSION", ".ckpt")
+            pattern = f"{glob.escape(os.path.abspath(folder))}/*{ending}"
             current.report("checkpoint-folder", pattern=pattern)
     if current.resume:
         current.report("resumed", step=trainer.global_step, path=current.resume[0])

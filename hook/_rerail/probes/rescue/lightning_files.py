@@ -57,7 +57,10 @@ class Place:
         self.stops = bool(trainer.should_stop)
         self.metrics = dict(trainer._logger_connector._callback_metrics)
         # A scheduler may be stepped by hand in a hook that a resume will run again.
-        self.schedulers = [dict(vars(each.scheduler)) for each in trainer.lr_scheduler_configs]
+        self.schedulers = [
+            {key: value for key, value in vars(each.scheduler).items() if _is_numbers(value)}
+            for each in trainer.lr_scheduler_configs
+        ]
         self.rates = [[group.get("lr") for group in one.param_groups] for one in trainer.optimizers]
 
     def for_note(self, stage: int) -> dict[str, object]:
@@ -84,7 +87,7 @@ def write(trainer: Any, path: str, note: identity.Note, place: Place) -> None:
     checkpoint["loops"]["fit_loop"].update(note["loops"], state_dict=place.loaders)
     checkpoint["epoch"] = note["loops"][EPOCHS]["current"]["processed"]
     for state, earlier in zip(checkpoint["lr_schedulers"], place.schedulers):
-        state.update({key: earlier[key] for key in state if _is_numbers(earlier.get(key))})
+        state.update({key: earlier[key] for key in state if key in earlier})
     for state, rates in zip(checkpoint["optimizer_states"], place.rates):
         for group, rate in zip(state.get("param_groups", ()), rates):
             if _is_numbers(rate):

@@ -183,6 +183,15 @@ def is_nested() -> bool:
     return len(steps) > 1
 
 
+def why_no_step_is_whole() -> str:
+    torch = sys.modules["torch"]
+    if torch._C._current_graph_task_id() != -1:
+        return "the weights are updated one by one during the backward pass"
+    if torch.cuda.is_initialized() and torch.cuda.is_current_stream_capturing():
+        return "the steps are replayed from a CUDA graph, where rerail cannot count them"
+    return ""
+
+
 def is_in_a_pool() -> bool:
     """Its parent ends such a worker with TERM when all is well."""
     processes = sys.modules.get("multiprocessing.process")
@@ -201,9 +210,11 @@ def before_step(optimizer: Any) -> None:
         return
     if optimizer not in current.steps:
         current.add(optimizer)
-        if current.refusal:
-            endings.watch(current)
-    current.begin_update()
+    current.refusal = current.refusal or why_no_step_is_whole()
+    if current.refusal:
+        endings.watch(current)
+    else:
+        current.begin_update()
 
 
 def after_step(optimizer: Any) -> None:

@@ -127,7 +127,8 @@ class Save:
         self.is_given_up = True
         if self.training.saved_step is None:
             self.training.report(
-                "rescue", reason=f"the save did not end within --grace, which is {settings.GRACE:g} s"
+                "rescue",
+                reason=f"the save did not end within --grace, which is {settings.GRACE:g} s",
             )
         if self.unfinished:
             sys.modules["_rerail_native"].call_in_thread(self.remove_unfinished)

@@ -17,7 +17,15 @@ from types import FrameType
 from typing import Any, Callable
 
 from _rerail import calls
-from _rerail.probes.rescue import endings, identity, randomness, trainer_files, training, weights, wrapping
+from _rerail.probes.rescue import (
+    endings,
+    identity,
+    randomness,
+    trainer_files,
+    training,
+    weights,
+    wrapping,
+)
 
 # Each of the two rounds has its callbacks, then its evaluation, then its checkpoint.
 STEP_CALLBACKS, STEP_EVALUATION, STEP_CHECKPOINT, STEP_DONE = 1, 2, 3, 4
