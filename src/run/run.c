@@ -60,8 +60,9 @@ static void become_inner(struct run_options *options, struct relay *relay)
     if ((options->rescue && !(outer_rescue && *outer_rescue)) || options->continues)
         say(relay, "inside another rerail run, give --rescue and --continue to the outer one");
     /* The hook has been promised that long. */
-    if (getenv(VARIABLE_RESCUE_SECONDS))
-        options->grace = MAX(strtod(getenv(VARIABLE_RESCUE_SECONDS), NULL), options->grace);
+    const char *seconds = getenv(VARIABLE_RESCUE_SECONDS);
+    double promised = seconds ? strtod(seconds, NULL) : 0;
+    options->grace = MAX(promised, options->grace);
     options->rescue = NULL;
     options->continues = false;
     options->restarts = -1;

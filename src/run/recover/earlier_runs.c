@@ -57,8 +57,8 @@ static struct history list_runs(const struct supervisor *supervisor)
             needed = history.runs.count;
     }
     /* So for those who use none of this, no record is read beyond its first line. */
-    while (history.runs.count > needed)
-        free(steal(history.runs.items[--history.runs.count]));
+    for (; history.runs.count > needed; history.runs.count--)
+        free(steal(history.runs.items[history.runs.count - 1]));
     return history;
 }
 

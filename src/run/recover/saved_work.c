@@ -238,13 +238,12 @@ static struct checkpoint check(const struct candidate *candidate)
     struct checkpoint result = checkpoint_check(work->path);
     if (result.state != CHECKPOINT_UNCHECKED)
         return result;
+    /* The run began to write over another run's checkpoint, and did not finish. */
+    bool half_old = result.last_finished && result.last_finished < candidate->run_began / SECOND;
     /* The hook gives a rescue its name only once it is complete. */
     if (work->kind >= SAVED_RESCUE)
         result.state = CHECKPOINT_WHOLE;
-    /* The run began to write over another run's checkpoint, and did not finish. */
-    else if (result.last_finished && result.last_finished < candidate->run_began / SECOND)
-        result.state = CHECKPOINT_TORN;
-    else if (work->kind == SAVED_BY_FRAMEWORK && lacks_trainer_state(work->path))
+    else if (half_old || (work->kind == SAVED_BY_FRAMEWORK && lacks_trainer_state(work->path)))
         result.state = CHECKPOINT_TORN;
     return result;
 }
