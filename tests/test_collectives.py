@@ -69,17 +69,20 @@ def test_a_stall_is_told_and_the_job_comes_to_no_harm(monkeypatch):
         modules, hook = set(sys.modules), torch.__getattr__
         value = torch.ones(1)
         for step in range(3):
-            while (step, dist.get_rank()) == (2, 1) and not os.path.exists("go"):
-                time.sleep(0.5)
+            try:
+                assert (step, dist.get_rank()) != (2, 1)
+            except AssertionError:
+                while not os.path.exists("go"):
+                    time.sleep(0.5)
             dist.all_reduce(value)
         print(int(value), set(sys.modules) - modules, torch.__getattr__ is hook, len(sys._current_frames()))
     """)
     with started("--", *TORCHRUN, 2, job) as process:
-        while "Rank 1 has not called it." not in (line := process.stderr.readline()):
+        while "Rank 1 was handling an exception (AssertionError)" not in (line := process.stderr.readline()):
             assert line
         wait_until(lambda: latest()["also"])
         assert [problem["id"] for problem in latest()["also"]] == ["job.hang"]
-        assert "job.py\t9\t" in events("collectives")[-1]["sites"][0]
+        assert "job.py\t12\t" in events("collectives")[-1]["sites"][0]
         Path("go").touch()
         output, _ = process.communicate(timeout=PATIENCE)
     assert (process.returncode, output.count("8 set() True 1")) == (0, 2), output
@@ -131,6 +134,8 @@ def test_dumps_that_do_not_bear_on_the_failure_are_left_out():
     end = {"event": "process-end", "rank": 2, "pid": 102, "time": 11}
     assert record(*WAITERS, LEAVER, more=[end | {"status": 0}])
     assert not record(*WAITERS, LEAVER, more=[end | {"status": 3}])
+    seen = {"event": "sighting", "time": 98, "what": "exited", "rank": 2, "pid": 102}
+    assert not record(*WAITERS, LEAVER, more=[seen | {"facts": {"exit_status": 3}}])
     assert not record(*WAITERS, STRAY, more=[end | {"signal": 9}])
     assert not record(*WAITERS, STRAY, more=[{"event": "group", "time": 15}])
     stop = {"event": "stop", "time": 5, "what": "cancelled", "final": True}
@@ -140,6 +145,13 @@ def test_dumps_that_do_not_bear_on_the_failure_are_left_out():
         *WAITERS, (10, 102, 2, "asked", "0 0 1?"), more=[{"event": "resumed", "time": 11}]
     )
     assert not record(*WAITERS, STRAY, output="KeyError: 'label'\n")
+
+
+def test_a_rank_that_aborted_is_named_though_the_others_then_hung():
+    abort = "gloo::EnforceNotMet: [enforce fail at pair.cc:4] op.preamble.length <= op.nbytes. 9 vs 4\n"
+    stall = {"event": "stall", "time": 50, "ended": True, "quiet_seconds": 30}
+    assert record(*WAITERS, more=[stall], output=abort)
+    assert cause("run") == ("dist.mismatch", 2)
 
 
 @pytest.mark.slow

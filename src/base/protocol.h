@@ -51,7 +51,8 @@
 /*
  * Carries a memory file with the pickles of PyTorch's flight recorders. It is sent "when" it is
  * "asked" for, at an "error" that ends the process, and at its "exit". It also has the process's
- * "world_size", and the "cpu_seconds" that this took.
+ * "world_size", the type of the error that it is "handling" or "" for none, and the "cpu_seconds"
+ * that this took.
  */
 #define PROTOCOL_FLIGHT "flight"
 /*

@@ -120,7 +120,7 @@ static void tell_hang(json_t *hang, const struct flights *flights, const struct 
 bool collectives_add_at_stall(struct evidence *evidence, const struct flights *flights,
                               json_t *hang, bool ended)
 {
-    AUTO_PARTING parting = parting_find(flights, false);
+    AUTO_PARTING parting = parting_find(flights, read_trouble(evidence).refused);
     if (!parting_is_mismatch(&parting)) {
         if (parting.kind == PARTING_ABSENT || (parting.kind && !parting.unseen.count))
             tell_hang(hang, flights, &parting);
@@ -141,11 +141,24 @@ void collectives_find_absent(const struct flights *flights, struct rank_set *abs
         rank_set_add_all(absent, &parting.parties->ranks);
 }
 
+/* The hook does not see a rank's exit status, and the supervisor may miss it. */
+static bool launcher_saw_fail(const struct evidence *evidence, const struct rank_set *ranks)
+{
+    vec_each(finding, &evidence->findings.all) {
+        if (finding_names_failed_process(*finding) && rank_set_has(ranks, finding_rank(*finding)) &&
+            json_get_count((*finding)->facts, "exit_status") > 0)
+            return true;
+    }
+    return false;
+}
+
 static void add_to_trouble(struct evidence *evidence, const struct flights *flights,
                            const struct parting *parting, struct trouble trouble)
 {
     /* Ranks that are told to stop end at different steps. */
     bool by_an_end = parting->kind == PARTING_FINISHED || parting->kind == PARTING_LEFT_OVER;
+    if (parting->kind == PARTING_FINISHED && launcher_saw_fail(evidence, &parting->parties->ranks))
+        return;
     const char *what = NULL;
     if (parting_is_mismatch(parting) && !(by_an_end && trouble.stopped))
         what = events[parting->kind];

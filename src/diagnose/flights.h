@@ -45,8 +45,10 @@ struct flight {
     struct flight_call *calls; /* oldest first */
     size_t count;
     int64_t first_ns, last_ns;
-    bool finished; /* it had reached the end of its program, with no error */
-    bool busy;     /* its stack shows that it does not wait for other ranks */
+    char handling[64]; /* the type of the error that it was handling at a stall, or "" */
+    bool finished;     /* it had reached the end of its program, with no error */
+    bool calm;         /* it is known to have been handling no error */
+    bool busy;         /* its stack shows that it does not wait for other ranks */
 };
 
 struct flight_group {

@@ -186,6 +186,9 @@ char *parting_word(const struct flights *flights, const struct parting *parting)
             add_shift(&out, flights, parting);
         add_difference(&out, flights, parting);
     }
+    if (parting_names_ranks(parting) && parties->flight && *parties->flight->handling)
+        buf_printf(&out, "Rank %lld was handling an exception (%s), which may be the reason.\n",
+                   (long long)parties->ranks.lowest, parties->flight->handling);
     if (parting->left_out)
         buf_printf(&out, "%zu more did something else again.\n", parting->left_out);
     if (parting->unseen.count) {

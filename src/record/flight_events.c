@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <signal.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "diagnose/stacks.h"
@@ -9,6 +10,7 @@
 /* The events of one node that count are those between these times. */
 struct window {
     double from, until;
+    bool stalled;
     const json_t *first_failure; /* the process-end event of a rank, or NULL */
 };
 
@@ -25,7 +27,7 @@ static double time_of(const json_t *event)
 /* Whatever ranks call once they have been told to stop says nothing of why the job stopped. */
 static struct window find_window(const json_t *events, int64_t attempt, double joined, bool stalled)
 {
-    struct window window = {.from = joined, .until = INFINITY};
+    struct window window = {.from = joined, .until = INFINITY, .stalled = stalled};
     const json_t *stop = record_last(events, "stop", attempt);
     const json_t *stall = record_last(events, "stall", attempt);
     if (stop && time_of(stop) > time_of(record_last(events, "stop-outlived", attempt)))
@@ -79,8 +81,13 @@ static bool read_node(struct flights *flights, const json_t *events, int64_t att
         struct flight *flight = flights_of(flights, rank);
         if (flight && flight->origin.pid != json_get_count(event, "pid"))
             return false;
-        if (!flight && (flight = flights_add(flights, rank, event)))
-            flight->finished = has_finished(event, events, window);
+        if (flight || !(flight = flights_add(flights, rank, event)))
+            continue;
+        flight->finished = has_finished(event, events, window);
+        const char *handling = json_get_text(event, "handling");
+        flight->calm = text_equal(handling, "");
+        if (handling && window->stalled)
+            text_store(flight->handling, sizeof flight->handling, handling, strlen(handling));
     }
     return true;
 }
@@ -105,7 +112,7 @@ static void add_stacks(struct flights *flights, const json_t *stacks)
         if (!flight || flight->origin.pid != json_get_count(process, "pid"))
             continue;
         flight->busy = stacks_is_loading(process);
-        flight->finished |= is_ending_its_group(process);
+        flight->finished |= flight->calm && is_ending_its_group(process);
     }
 }
 

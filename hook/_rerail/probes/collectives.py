@@ -25,6 +25,7 @@ LOCK_SECONDS = 1.0
 
 # That of the process group; 0 before there is one, and once the last dump has been sent.
 _world_size = 0
+_joining_thread = 0
 # Python must not end while the answering thread is inside PyTorch.
 _dumping = allocate_lock()
 
@@ -66,6 +67,15 @@ def without_lazy_imports(work: Callable[[], list[bytes]]) -> list[bytes]:
         namespace["__getattr__"] = load
 
 
+def error_in_hand() -> str | None:
+    """A "finally" or an "except" that waits for other ranks keeps its error from being printed."""
+    if not hasattr(sys, "_current_exceptions"):
+        return None
+    error: object = sys._current_exceptions().get(_joining_thread)
+    error = error[1] if type(error) is tuple else error
+    return "" if error is None else type(error).__name__
+
+
 def new_memory_file() -> int:
     # Conda builds Python against a C library that is too old for the first.
     if hasattr(os, "memfd_create"):
@@ -85,8 +95,14 @@ def send(when: str, with_events: bool) -> None:
             os.posix_fallocate(memory, 0, len(data))
             with mmap.mmap(memory, len(data)) as shared:
                 shared[:] = data
-        seconds = thread_time() - began
-        link.send("flight", memory, when=when, world_size=_world_size, cpu_seconds=seconds)
+        link.send(
+            "flight",
+            memory,
+            when=when,
+            world_size=_world_size,
+            handling=error_in_hand(),
+            cpu_seconds=thread_time() - began,
+        )
     finally:
         os.close(memory)
 
@@ -118,7 +134,8 @@ def at_exit() -> None:
 
 
 def at_group() -> None:
-    global _world_size
+    global _world_size, _joining_thread
+    _joining_thread = get_ident()
     _world_size = sys.modules[C10D].GroupMember.WORLD.size()
     if link.send("group"):
         link.answer_requests()

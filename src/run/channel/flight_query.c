@@ -75,6 +75,7 @@ void flight_query_take(struct workers *workers, struct worker *worker, const jso
     workers_put_identity(event, workers, worker);
     json_put_text(event, "when", when);
     json_put_count(event, "world_size", json_get_count(message, "world_size"));
+    json_object_set(event, "handling", json_object_get(message, "handling"));
     json_object_update(event, summary);
     journal_add(workers->journal, event);
 }
