@@ -78,7 +78,9 @@ def test_a_stall_is_told_and_the_job_comes_to_no_harm(monkeypatch):
         print(int(value), set(sys.modules) - modules, torch.__getattr__ is hook, len(sys._current_frames()))
     """)
     with started("--", *TORCHRUN, 2, job) as process:
-        while "Rank 1 was handling an exception (AssertionError)" not in (line := process.stderr.readline()):
+        while "Rank 1 was handling an exception (AssertionError)" not in (
+            line := process.stderr.readline()
+        ):
             assert line
         wait_until(lambda: latest()["also"])
         assert [problem["id"] for problem in latest()["also"]] == ["job.hang"]
@@ -148,7 +150,9 @@ def test_dumps_that_do_not_bear_on_the_failure_are_left_out():
 
 
 def test_a_rank_that_aborted_is_named_though_the_others_then_hung():
-    abort = "gloo::EnforceNotMet: [enforce fail at pair.cc:4] op.preamble.length <= op.nbytes. 9 vs 4\n"
+    abort = (
+        "gloo::EnforceNotMet: [enforce fail at pair.cc:4] op.preamble.length <= op.nbytes. 9 vs 4\n"
+    )
     stall = {"event": "stall", "time": 50, "ended": True, "quiet_seconds": 30}
     assert record(*WAITERS, more=[stall], output=abort)
     assert cause("run") == ("dist.mismatch", 2)
@@ -184,6 +188,6 @@ def test_a_save_on_rank_0_alone_under_deepspeed(stage, monkeypatch):
             if (step, engine.global_rank) == (5, 0):
                 engine.save_checkpoint("saved")
     """)
-    done = run(*HANG, *TORCHRUN, 2, job)
+    done = run("--hang-timeout", "30s", "--grace", "1s", "--", *FORKED, 2, job, timeout=900)
     assert cause() == ("dist.mismatch", 0), done.stderr
     assert latest()["cause"]["frame"]["line"] == 14
