@@ -174,8 +174,8 @@ def test_under_torchrun(fault):
 def test_a_save_on_rank_0_alone_under_deepspeed(stage, monkeypatch):
     monkeypatch.setenv("DS_ACCELERATOR", "cpu")
     job = script(f"""
-        import deepspeed, torch
-        from deepspeed.comm import torch as backend
+        import deepspeed, sys, torch
+        backend = sys.modules["deepspeed.comm.torch"]
         backend.build_shm_op = lambda: None  # It would compile for minutes, and go around PyTorch.
         deepspeed.init_distributed("gloo")
         model = torch.nn.Linear(8, 8)
