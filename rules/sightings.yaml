@@ -176,6 +176,8 @@ causes:
         title: the ranks wait for each other in different process groups
         note: *account
         fixes:
+          - text: If only rank 0 makes this call, move it out of "if rank == 0". A save or a forward pass of a sharded model needs every rank
+            when: culprit==0
           - text: Make {odd_ranks} call the same groups, in the same order, as the other ranks. Check the group argument of this call, and whether a call before it was skipped
       - event: parted-and-aborted
         title: "{odd_ranks} was in a collective of another size than the other ranks"

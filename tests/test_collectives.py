@@ -191,3 +191,4 @@ def test_a_save_on_rank_0_alone_under_deepspeed(stage, monkeypatch):
     done = run("--hang-timeout", "30s", "--grace", "1s", "--", *FORKED, 2, job, timeout=900)
     assert cause() == ("dist.mismatch", 0), done.stderr
     assert latest()["cause"]["frame"]["line"] == 14
+    assert '"if rank == 0"' in latest()["fixes"][0]["text"]

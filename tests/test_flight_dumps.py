@@ -108,6 +108,23 @@ def test_groups_that_were_both_called_but_in_another_order():
     assert "Rank 2 waits for ranks 0, 1 in collective 5 of group 2" in told(folder)
 
 
+def test_a_save_on_rank_0_in_a_cloned_framework_gives_the_users_line():
+    def through_framework(entry):
+        engine = {
+            "name": "save_checkpoint",
+            "filename": "/src/deepspeed/runtime/engine.py",
+            "line": 5,
+        }
+        entry["frames"].insert(1, engine)
+
+    loss = LOSS._replace(group="1")
+    ranks = [[loss] * 4 + waiting(BARRIER), [loss] * 4 + waiting(loss)]
+    folder = write(ranks, {"1": range(2)}, change=through_framework)
+    assert cause(folder) == ("dist.mismatch", 0, 1)
+    assert "barrier in save_checkpoint() at fit.py:30" in told(folder)
+    assert "1. If only rank 0 makes this call" in told(folder)
+
+
 def test_a_stuck_rank_is_found_behind_the_ranks_that_wait_for_it():
     pair = Call("all_reduce", 10, group="1")
     ranks = [[LOSS, *waiting(LOSS)]] * 2 + [[LOSS, *waiting(pair)], [LOSS]]

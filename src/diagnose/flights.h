@@ -28,7 +28,7 @@ struct flight_site {
     uint64_t path;   /* a hash of the stack, or 0 where there is none */
     const char *tensor;
     const char *part;    /* of a training step, such as "the backward pass" */
-    const char *library; /* the function that made the call, where that is not PyTorch's */
+    const char *library; /* the function that the user called, where that is not PyTorch's */
     const char *file;    /* the user's innermost frame */
     int64_t line;
     const char *function;

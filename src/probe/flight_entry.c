@@ -193,17 +193,38 @@ static void add_field(struct buf *out, const char *text)
     flight_add_text(out, (struct span){text, strlen(text)});
 }
 
+static enum frame_owner owner_of(const struct frame *frame)
+{
+    return text_ends(frame->file, ".py") ? frame_owner(frame) : OWNER_LIBRARY;
+}
+
+/* A framework that was cloned stands for the user's code only where the stack has none of that. */
+static enum frame_owner find_owner_to_show(const struct literals *all, literal frames)
+{
+    int count = 0;
+    literal_each(cell, all, frames)
+    {
+        struct frame frame = read_frame(all, literal_at(all, cell));
+        if (owner_of(&frame) == OWNER_USER)
+            return OWNER_USER;
+        if (++count == FRAMES_MAX)
+            break;
+    }
+    return OWNER_FRAMEWORK;
+}
+
 static void add_frames(struct buf *out, const struct literals *all, literal frames)
 {
     struct frame own = {0}, library = {0};
     /* A GPU's backward pass runs in a thread of its own, which has no Python frames. */
     const char *part = frames && !literal_first(all, frames) ? "the backward pass" : NULL;
+    enum frame_owner owner = find_owner_to_show(all, frames);
     AUTO_BUF callers = {0};
     int count = 0, caller_count = 0;
     literal_each(cell, all, frames)
     {
         struct frame frame = read_frame(all, literal_at(all, cell));
-        bool is_users = frame_is_users(&frame) && text_ends(frame.file, ".py");
+        bool is_users = owner_of(&frame) == owner;
         const char *shown = part_of_step(&frame);
         part = shown ? shown : part;
         if (is_users && own.line && caller_count++ < CALLERS_MAX)
@@ -211,13 +232,14 @@ static void add_frames(struct buf *out, const struct literals *all, literal fram
                        text_basename(frame.file), (long long)frame.line, frame.function);
         if (is_users && !own.line)
             own = frame;
-        if (!own.line && !library.line && !strstr(frame.file, "/torch/") && *frame.file != '<')
+        /* The outermost, which is the one that the user called. */
+        if (!own.line && !strstr(frame.file, "/torch/") && *frame.file != '<')
             library = frame;
         if (++count == FRAMES_MAX || (is_users && text_equal(frame.function, "<module>")))
             break;
     }
     add_field(out, part ? part : "");
-    add_field(out, library.function);
+    add_field(out, own.line ? library.function : "");
     add_field(out, own.file);
     buf_printf(out, "\t%lld", (long long)own.line);
     add_field(out, own.function);
