@@ -5,6 +5,10 @@
 #include "run/process/environment.h"
 #include "run/process/say.h"
 
+/* The ids of --stop-on, with spaces between, for this run and those inside it. */
+#define VARIABLE_STOP_ON "RERAIL_STOP_ON"
+#define VARIABLE_CHECK_WEIGHTS "RERAIL_CHECK_WEIGHTS"
+
 #define each_event(event, index, supervisor)                                                       \
     json_array_foreach((supervisor)->journal.events, index, event)
 
@@ -17,7 +21,7 @@ static const struct rule *rule_of(const struct supervisor *supervisor, const cha
 static const char *cause_of(const struct supervisor *supervisor, const char *what)
 {
     const struct rule *rule = rule_of(supervisor, what);
-    return rule && rule->role == ROLE_WARNING ? rule->cause->id : NULL;
+    return rule && rule->role == ROLE_WARNING && !rule->settles ? rule->cause->id : NULL;
 }
 
 static const char *raised_in(const struct supervisor *supervisor, const json_t *event)
@@ -39,6 +43,23 @@ bool warnings_were_raised(const struct supervisor *supervisor, const char *what)
     return false;
 }
 
+void warnings_prepare(struct supervisor *supervisor, const struct strings *stop_on)
+{
+    AUTO_BUF ids = {0};
+    if (supervisor->joined && getenv(VARIABLE_STOP_ON))
+        buf_add_text(&ids, getenv(VARIABLE_STOP_ON));
+    vec_each(id, stop_on)
+        buf_printf(&ids, "%s%s", ids.length ? " " : "", *id);
+    bool on_nan = text_has_part(buf_text(&ids), " ", (const char *[]){"model.nan"}, 1);
+    environment_set(&supervisor->environment, VARIABLE_STOP_ON, ids.length ? ids.data : NULL);
+    environment_set(&supervisor->environment, VARIABLE_CHECK_WEIGHTS, on_nan ? "1" : NULL);
+}
+
+bool warnings_may_stop(const struct supervisor *supervisor)
+{
+    return environment_get(&supervisor->environment, VARIABLE_STOP_ON);
+}
+
 const char *warnings_stopping(const struct supervisor *supervisor)
 {
     size_t index;
@@ -50,13 +71,17 @@ const char *warnings_stopping(const struct supervisor *supervisor)
     return NULL;
 }
 
-/* A job that has ended, or is being ended, is not stopped again. */
-static bool should_stop(const struct supervisor *supervisor, const char *cause)
+static bool should_stop(const struct supervisor *supervisor, const json_t *sighting,
+                        const char *cause)
 {
+    /* A job that exits with 0 before we can end it has outrun a leak, but not a ruined model. */
+    bool too_late =
+        !supervisor->tree.root &&
+        (supervisor->tree.wait_status ||
+         !(text_starts(cause, "model.") || json_is_true(json_object_get(sighting, "ended"))));
     const char *asked = environment_get(&supervisor->environment, VARIABLE_STOP_ON);
     bool cancelled = supervisor->stop_signal && !supervisor->stop_outlived;
-    return asked && text_has_part(asked, " ", &cause, 1) && !cancelled &&
-           (supervisor->tree.root || !supervisor->tree.wait_status) &&
+    return asked && text_has_part(asked, " ", &cause, 1) && !cancelled && !too_late &&
            !warnings_stopping(supervisor);
 }
 
@@ -78,7 +103,7 @@ static struct verdict word(struct supervisor *supervisor, const json_t *sighting
     }
     evidence_add_command(&evidence,
                          json_object_get(record_last(journal->events, "attempt", 0), "command"));
-    evidence_add_sighting(&evidence, sighting);
+    evidence_add_sighting(&evidence, sighting)->lasting = true;
     struct verdict verdict = diagnose(&evidence);
     if (journal->recorder.open)
         verdict.run = record_describe(journal->recorder.path, journal->events);
@@ -115,11 +140,17 @@ static const json_t *record(struct supervisor *supervisor, json_t *sighting, con
     json_t *event = journal_event(&supervisor->journal, "sighting");
     json_object_update_missing(event, sighting);
     json_object_set_new(event, "warning", json_true());
-    json_object_set_new(event, "ended", json_boolean(should_stop(supervisor, cause)));
+    json_object_set_new(event, "ended", json_boolean(should_stop(supervisor, sighting, cause)));
     journal_add(&supervisor->journal, event);
     /* Whoever is told may ask `rerail explain` at once. */
     supervisor_flush_record(supervisor, SUPERVISOR_RECORD_START_SECONDS);
     return event;
+}
+
+static void say_stop(struct supervisor *supervisor, const json_t *event, const char *cause)
+{
+    if (json_is_true(json_object_get(event, "ended")) && supervisor->tree.root)
+        say(&supervisor->relay, "ending the job, as --stop-on %s asks", cause);
 }
 
 void warnings_raise(struct supervisor *supervisor, json_t *sighting)
@@ -135,6 +166,7 @@ void warnings_raise(struct supervisor *supervisor, json_t *sighting)
         return;
     say_warning(supervisor, &verdict);
     notifier_send(&supervisor->notifier, &verdict, "warning");
+    say_stop(supervisor, event, cause);
 }
 
 void warnings_take_claim(struct supervisor *supervisor, const json_t *claim)
@@ -143,7 +175,7 @@ void warnings_take_claim(struct supervisor *supervisor, const json_t *claim)
     const char *cause = cause_of(supervisor, json_get_text(sighting, "what"));
     if (!cause)
         return;
-    if (should_stop(supervisor, cause))
+    if (should_stop(supervisor, sighting, cause))
         record(supervisor, sighting, cause);
     if (json_is_true(json_object_get(claim, "notified")))
         return;

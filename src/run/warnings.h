@@ -3,13 +3,10 @@
 
 #include "run/supervisor.h"
 
-/* The ids of --stop-on, with spaces between, for this run and those inside it. */
-#define VARIABLE_STOP_ON "RERAIL_STOP_ON"
-
 /*
  * Records a warning, says it with its first fix, and sends it to --notify. The sighting has "what",
  * the event of a rule with the role `warning`, its "facts", and "rank" and "host" where they are
- * known. It is taken over. One whose cause has been raised in this attempt is ignored.
+ * known. It is taken over. One whose cause has been raised in this attempt is ignored, as is NULL.
  *
  * It pumps, so call it from the watch loop and never from within supervisor_pump().
  */
@@ -18,5 +15,8 @@ void warnings_raise(struct supervisor *supervisor, json_t *sighting);
 bool warnings_were_raised(const struct supervisor *supervisor, const char *what);
 /* For the outer run: does what the node that made this claim has left undone. */
 void warnings_take_claim(struct supervisor *supervisor, const json_t *claim);
-/* The id of the warning at which --stop-on ends this attempt, or NULL. */
+/* Takes --stop-on, and what an outer run has asked for, into the job's environment. */
+void warnings_prepare(struct supervisor *supervisor, const struct strings *stop_on);
+bool warnings_may_stop(const struct supervisor *supervisor);
+/* The id of the warning at which --stop-on ends this attempt, or NULL. The caller ends it. */
 const char *warnings_stopping(const struct supervisor *supervisor);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "record/quiet.h"
 
 #define LOOK_SECONDS 1.0
 enum { SAMPLES_A_DOUBLING = 1000, KERNEL_MESSAGES_A_LOOK = 4096 };
@@ -158,6 +159,8 @@ static void sample(struct sampler *sampler, double now)
     json_put_count(event, "cgroup", memory->cgroup_held);
     json_put_count(event, "shm", memory->shm_used);
     json_put_count(event, "spilled", sampler->spill->on ? spill_now(sampler->spill) : -1);
+    if (sampler->quiet_seconds >= QUIET_LEAST_SECONDS)
+        json_put_count(event, "quiet_seconds", (int64_t)sampler->quiet_seconds);
     put_gpus(event, &sampler->gpus);
     journal_add(sampler->journal, event);
     gpu_watch_ask(&sampler->gpus, now);
@@ -172,11 +175,14 @@ void sampler_tick(struct sampler *sampler, double now)
     if (now < sampler->next_sample)
         return;
     sample(sampler, now);
-    /* Often at first, and ever more seldom, so that a run of any length has a bounded record. */
+    /* Often at the start and at the first steps, then ever more seldom, so the record is bounded.
+     */
     sampler->samples++;
     size_t doublings = MIN(sampler->samples / SAMPLES_A_DOUBLING, 16);
-    sampler->next_sample =
-        now + MIN(MAX((now - sampler->started) / 30, 0.5), (double)(5 << doublings));
+    if (sampler->sampled_steps && sampler->began_training <= 0)
+        sampler->began_training = now;
+    double age = now - MAX(sampler->started, sampler->began_training);
+    sampler->next_sample = now + MIN(MAX(age / 30, 0.5), (double)(5 << doublings));
 }
 
 void sampler_free(struct sampler *sampler)

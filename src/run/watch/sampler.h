@@ -20,9 +20,10 @@ struct sampler {
     double next_sample, next_look;
 
     /* Of this attempt. */
-    double started;
-    struct memory memory; /* the latest reading */
-    int64_t job_bytes;    /* the most of late */
+    double started, began_training; /* the second is 0 until a sample has shown a step */
+    double quiet_seconds;           /* since the job last showed progress; the caller keeps it */
+    struct memory memory;           /* the latest reading */
+    int64_t job_bytes;              /* the most of late */
     int64_t sampled_steps;
     size_t sampled_readings;
     struct trend host_trend, gpu_trend;
