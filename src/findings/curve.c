@@ -14,7 +14,6 @@ static void join(struct point *point, const struct point *next)
         point->rise = next->rise;
     point->readings += next->readings;
     point->mean += (next->mean - point->mean) * ((double)next->readings / (double)point->readings);
-    point->low = MIN(point->low, next->low);
     point->width += next->width;
 }
 
@@ -68,10 +67,9 @@ void curve_add(struct curve *curve, double loss, const struct moment *moment, do
         if (!has_risen(last) && loss > 2 * curve->level)
             last->rise = *moment;
         last->mean += (loss - last->mean) / (double)++last->readings;
-        last->low = MIN(last->low, loss);
         last->width++;
     } else {
-        vec_push(&curve->points, (struct point){loss, loss, 1, 1, *moment, *moment});
+        vec_push(&curve->points, (struct point){loss, 1, 1, *moment, *moment});
     }
     curve->width++;
     curve->level += (loss - curve->level) / 4;

@@ -6,7 +6,7 @@
 enum { CURVE_POINTS = 256 };
 
 struct point {
-    double mean, low;
+    double mean;
     int64_t readings;
     double width; /* its readings, and those that were passed over */
     struct moment first;

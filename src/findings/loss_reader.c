@@ -90,8 +90,10 @@ static bool read_loss_line(struct loss_reader *reader, const struct raw_line *li
     if (origin_rank(&reading.origin) < 0)
         reading.origin.rank = figures->rank;
     origin_complete(&reading.origin, &reader->origin);
-    reading.series =
-        figures->dictionary ? 0 : figures->name * 31 + (uint64_t)figures->position.total;
+    reading.series = figures->dictionary
+                         ? 0
+                         : figures->name * 31 + (uint64_t)figures->position.total * 2 +
+                               (figures->position.step < 0);
     if (figures->dictionary && figures->position.step < 0 && reader->saw_bar) {
         reader->held = reading;
         buf_set_length(&reader->held_text, 0);

@@ -73,10 +73,10 @@ static struct shown find_nan(const struct loss_reader *reader, bool ended)
         return (struct shown){0};
     const struct streak *streak = found.streak;
     json_t *facts = onset_facts(reader, &streak->first);
-    if (streak->sound.known) {
-        AUTO_FREE char *when = moment_describe(&streak->sound_moment);
+    if (streak->sound.loss.known) {
+        AUTO_FREE char *when = moment_describe(&streak->sound.moment);
         json_put_text(facts, "last_finite", when);
-        moment_put_figure(facts, "last_loss", streak->sound.value);
+        moment_put_figure(facts, "last_loss", streak->sound.loss.value);
     }
     if (reader->nans.scale.count)
         moment_put_figure(facts, "loss_scale", reader->nans.latest_scale);

@@ -31,22 +31,25 @@ static void extend(struct streak *streak, const struct reading *reading, bool do
         streak->first = reading->moment;
         streak->origin = reading->origin;
         streak->doubtful = doubtful;
+        /* A bar is drawn at a new step before it is given that step's loss. */
+        if (reading->repeat && streak->earlier.loss.known)
+            streak->sound = streak->earlier;
     }
     streak->count += !streak->count || !(reading->repeat || reading->behind);
     streak->series = streak->count == 1 || reading->has_history ? reading->series : streak->series;
     streak->last = reading->moment;
 }
 
-static void end(struct streak *streak, const struct reading *reading, struct figure sound)
+static void end(struct streak *streak, const struct reading *reading, struct figure loss)
 {
-    /* Another rank may still be finite at the step at which one is not. */
-    if (reading->repeat && streak->count)
+    /* Another rank may still be finite at the step at which one is not, or be slow to print. */
+    if (reading->behind || (reading->repeat && streak->count))
         return;
-    if (!reading->behind && !streak->doubtful)
+    if (!streak->doubtful)
         streak->outlived = MAX(streak->outlived, streak->count);
     streak->count = 0;
-    streak->sound = sound;
-    streak->sound_moment = reading->moment;
+    streak->earlier = reading->repeat ? streak->earlier : streak->sound;
+    streak->sound = (struct sound){loss, reading->moment};
 }
 
 static bool has_position(const struct reading *reading)
@@ -62,7 +65,7 @@ static void add_loss(struct nan_watch *watch, const struct reading *reading)
     if (!figures->loss.known)
         return;
     if (zero || !isfinite(figures->loss.value)) {
-        bool doubtful = !reading->has_history && (watch->loss.sound.known || figures->bar ||
+        bool doubtful = !reading->has_history && (watch->loss.sound.loss.known || figures->bar ||
                                                   !(zero || has_position(reading)));
         extend(&watch->loss, reading, doubtful);
         watch->shown_as_zero = zero;
@@ -160,9 +163,9 @@ struct nan_finding nan_watch_find(const struct nan_watch *watch, bool ended)
         /* The gradients go first, and a checkpoint from between the two is no longer sound. */
         int64_t lead = gradients->count - loss->count;
         const struct streak *first =
-            lead > 0 && lead <= LOSS_READINGS && gradients->sound.known ? gradients : loss;
-        return (struct nan_finding){first->sound.known ? "loss-nan" : "loss-nan-from-the-start",
-                                    first};
+            lead > 0 && lead <= LOSS_READINGS && gradients->sound.loss.known ? gradients : loss;
+        return (struct nan_finding){
+            first->sound.loss.known ? "loss-nan" : "loss-nan-from-the-start", first};
     }
     if (watch->scale.count)
         return (struct nan_finding){

@@ -16,6 +16,12 @@ struct reading {
     bool has_history; /* this loss has had a finite value */
 };
 
+/* A reading with nothing wrong. */
+struct sound {
+    struct figure loss;
+    struct moment moment;
+};
+
 /* Readings in a row that were not sound. */
 struct streak {
     int64_t count; /* 0 where the latest was sound */
@@ -23,11 +29,9 @@ struct streak {
     struct origin origin;
     char *text; /* of the first */
     uint64_t series;
-    bool doubtful;    /* it may be a setting, a metric or a bar with no loss yet */
-    int64_t outlived; /* the count of the longest that the job got over */
-    /* The last sound reading before it. */
-    struct figure sound;
-    struct moment sound_moment;
+    bool doubtful;               /* it may be a setting, a metric or a bar with no loss yet */
+    int64_t outlived;            /* the count of the longest that the job got over */
+    struct sound sound, earlier; /* the last before it, and the last of the step before that */
 };
 
 /* Zero it. */

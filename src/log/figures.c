@@ -49,19 +49,20 @@ enum standing {
     STANDING_TOTAL
 };
 
-struct parse {
-    struct figures figures;
-    enum standing standing;
-    unsigned losses, step_standing;
-    struct position fraction; /* the last "4/10" with no name before the loss */
-    bool summary;
-};
-
 struct name {
     const char *text;
     size_t length;
     unsigned meaning;
     unsigned before; /* the meaning of a word that stands just before it, or 0 */
+};
+
+struct parse {
+    struct figures figures;
+    enum standing standing;
+    unsigned losses, step_standing;
+    struct position fraction; /* the last "4/10" with no name before the loss */
+    struct name awaited;      /* a loss whose number may follow its step: "loss at step 5: 0.3" */
+    bool summary;
 };
 
 static bool take_any_case(const char **at, const char *literal)
@@ -162,8 +163,12 @@ static void read_loss(struct parse *parse, const struct name *name, const char *
     bool evaluating =
         meaning & MEANS_EVALUATION || (figures->evaluating && !(meaning & MEANS_TRAINING));
     double value;
-    if (meaning & (MEANS_SETTING | MEANS_GRADIENT) || !take_real(at, &value))
+    if (meaning & (MEANS_SETTING | MEANS_GRADIENT))
         return;
+    if (!take_real(at, &value)) {
+        parse->awaited = *name;
+        return;
+    }
     figures->contest |= meaning & MEANS_CONTESTANT;
     if (evaluating)
         return;
@@ -250,6 +255,12 @@ static const char *read_named(struct parse *parse, const struct name *name)
         read_count(&figures->phase, &at);
     else if (both & MEANS_LOSS && !(own & MEANS_SCALE))
         read_loss(parse, name, &at);
+    if (at > start && own & (MEANS_STEP | MEANS_BATCH | MEANS_EPOCH) && parse->awaited.text &&
+        !parse->standing && (*skip_spaces(at) == ':' || *skip_spaces(at) == '=')) {
+        struct name loss = parse->awaited;
+        at = skip_separator(at);
+        read_loss(parse, &loss, &at);
+    }
     return at > start ? at : end;
 }
 
