@@ -178,7 +178,7 @@ def with_trainer(job: Job, out: TextIO) -> None:
             return loss(self.state.global_step)
 
     arguments = TrainingArguments(
-        "trainer", max_steps=job.steps, logging_steps=job.every, save_strategy="no", use_cpu=True
+        "trainer", max_steps=job.steps, logging_steps=job.every, save_strategy="no", use_cpu=True, remove_unused_columns=False
     )
     rows: Any = [{"rows": 0}] * (8 * job.steps // EPOCHS)
     Planted(module, arguments, train_dataset=rows, optimizers=(optimizer, schedule)).train()

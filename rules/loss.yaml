@@ -7,7 +7,7 @@ causes:
     rules:
       - event: loss-nan
         role: warning
-        title: the loss has been NaN or infinite since {since}{shown_as|}
+        title: the loss has been NaN or infinite since {since}
         note: >-
           The last finite loss was {last_loss}, at {last_finite}. The last checkpoint before the NaN is
           {checkpoint|not shown in the output}.
@@ -16,9 +16,19 @@ causes:
           - text: &go-back Go back to {checkpoint}, and do not use the checkpoints after it
           - text: &overwritten Do not resume from {overwritten}, which was written again after {since}
             unless: checkpoint
+      - event: loss-nan-after-a-climb
+        role: warning
+        title: the loss has been NaN or infinite since {since}
+        note: >-
+          Before that it had climbed from {from_loss} to {last_loss}, since {climbing_since}. The last
+          checkpoint before the climb is {checkpoint|not shown in the output}.
+        fixes:
+          - text: Go back to {checkpoint|a checkpoint from before the climb}, with half the learning rate
+          - text: Clip the gradients to a norm of 1.0, if the job does not yet
+            unless: [trainer, megatron]
       - event: loss-nan-from-the-start
         role: warning
-        title: the loss has been NaN or infinite since {since}{shown_as|}
+        title: the loss has been NaN or infinite since {since}
         note: No finite loss was printed before it.
         fixes:
           - text: If it trains in float16, use bfloat16; turn fp16 off too

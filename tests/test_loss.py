@@ -48,6 +48,9 @@ FORMS = {
     "jax": lambda step, loss: f"step {step:,}: {{'loss': Array({loss:.4f}, dtype=float32)}}\n",
     "json": lambda step, loss: json.dumps({"eval/loss": 7, "train/loss": loss, "step": step}) + "\n",
     "tqdm": lambda step, loss: "\r" + bar(step, 99000, f", loss={loss:.3g}"),
+    "tqdm's description": lambda step, loss: f"\rloss {loss:.4f}: {bar(step, 99000)}",
+    "tqdm with no total": lambda step, loss: f"\r{step}it [00:05,  3.10it/s, loss={loss:.3g}]",
+    "after settings": lambda step, loss: f"{{'num_steps': 7}} step {step} Loss: = {loss}\n",
     "lightning": lambda step, loss: (
         "\rEpoch 0: "
         + bar(step, 99000, f", v_num=3, val_loss=9.1, train_loss_step={loss:.3f}").replace(
@@ -187,6 +190,10 @@ QUIET = {
     ),
     "a trial that failed before one that did not": printed(falling(20) + [NAN] * 2)
     + printed(falling(40)),
+    "a trial whose lines give its settings": "".join(
+        f"{{'epochs': 30}}, Epoch {n % 30 + 1}/30, Train Loss: {loss}\n"
+        for n, loss in enumerate(falling(30) + level(9, 39))
+    ),
     "a sum of the epoch so far": epochs(
         sums(falling(140)), 50, lambda epoch, step, loss: f"Epoch {epoch} {plain(step, loss)}"
     ),
@@ -273,7 +280,7 @@ def test_trainers_lines_that_waited_in_a_buffer_are_placed_by_their_epoch():
     log = f"\r{bar(720, 99000)}\r   \r{dictionaries}\r{bar(720, 99000)}\n"
     summary = "{'train_runtime': 9.0, 'train_loss': 0.4, 'epoch': 1.8}\n"
     found = warning(log + summary, "model.nan")
-    assert found["facts"]["since"] == "epoch 1" and "printed as 0" in found["title"]
+    assert found["facts"]["since"] == "epoch 1" and found["facts"]["printed_as_zero"]
 
 
 @pytest.mark.parametrize(
@@ -303,6 +310,13 @@ def test_the_first_fix_names_the_last_checkpoint_before_it(bad):
     verdict = explained(printed(falling(50) + [bad] * 50, saving))
     assert verdict["warnings"][0]["facts"]["checkpoint_path"] == "out/checkpoint-400"
     assert "out/checkpoint-400" in verdict["fixes"][0]["text"]
+
+
+def test_a_climb_that_ends_in_nan_is_one_warning_with_the_checkpoint_before_the_climb():
+    log = printed(falling(50) + [9 * 2**n for n in range(20)] + [NAN] * 9, saving)
+    facts = warning(log, "model.nan")["facts"]
+    assert (facts["first_step"], facts["climbing_since"]) == (710, "step 510")
+    assert facts["checkpoint"] == "out/checkpoint-400"
 
 
 def test_a_checkpoint_that_was_written_over_is_not_advised():
@@ -336,6 +350,32 @@ def test_a_long_log_is_skimmed_but_the_first_nan_is_exact(form):
     seen = [follow(log, block) for block in (61, 4096, 1 << 20)]
     assert seen[0]["curve"] == seen[1]["curve"] == seen[2]["curve"]
     assert 100 < len(seen[0]["curve"]["points"]) <= 256
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_what_is_read_does_not_depend_on_how_the_output_was_divided(seed):
+    chance = random.Random(seed)
+    others = ["\n", "\r\n", "reading\n", "Epoch 2/9\n", "UserWarning: slow\n", "x" * 90 + "\r"]
+    rare = ["y" * 40_000 + " loss 9\n", "z" * 5000 + "\n", "Saving checkpoint to a/b\n"]
+    form = chance.choice([plain, trainer, FORMS["keras 3"]])
+    log = "".join(
+        form(step, NAN if step > 19_000 or chance.random() < 0.001 else loss)
+        + chance.choice(rare if chance.random() < 0.004 else others)
+        for step, loss in enumerate(falling(20_000))
+    )
+    first, *rest = (follow(log, block) for block in (7, 1000, 65_536, len(log) * 3))
+    assert all({**seen, "said": None} == {**first, "said": None} for seen in rest)
+
+
+def test_a_record_that_lost_its_middle_takes_the_onset_from_the_event():
+    verdict = recorded(printed(falling(50)))
+    (first,) = Path(verdict["run"]["path"]).glob("*.log")
+    name = first.name.replace(".1.0.", ".9000.900000.")
+    assert name != first.name
+    first.with_name(name).write_text(printed([NAN] * 50, first=9000))
+    assert rerail_json("explain")["warnings"][0]["facts"]["first_step"] == 90_000
+    (found,) = with_sighting(verdict, since="step 700", first_step=700)["warnings"]
+    assert found["facts"]["first_step"] == 700
 
 
 def test_a_long_log_gives_a_divergence_to_within_a_stride():

@@ -32,8 +32,12 @@ static void add_figures(struct verdict *verdict, const struct judgement *judgeme
         add_once(verdict, text_format("Before this error, %s.", title));
         json_object_update_missing(verdict->cause.facts, finding->facts);
     }
-    if (led_to_cause || is_warned_of(judgement, finding))
-        add_once(verdict, facts_expand(finding->rule->note, finding->facts, FACTS_PROSE));
+    if (!led_to_cause && !is_warned_of(judgement, finding))
+        return;
+    add_once(verdict, facts_expand(finding->rule->note, finding->facts, FACTS_PROSE));
+    if (json_is_true(json_object_get(finding->facts, "printed_as_zero")))
+        add_once(verdict,
+                 text_copy("Trainer prints a NaN loss as 0, beside a gradient norm of NaN."));
 }
 
 void loss_notes_add(struct verdict *verdict, const struct evidence *evidence,

@@ -318,7 +318,8 @@ struct intake *intake_new(struct evidence *evidence, const struct origin *origin
                                        .deliver = on_raw_line,
                                        .pass = on_raw_lines,
                                        .context = intake};
-    evidence->open_losses = loss_reader_new(origin, evidence->live);
+    evidence->open_losses =
+        loss_reader_new(origin, evidence->live, losses_latest(evidence).readings < CURVE_POINTS);
     intake->reader = reader_new((struct reader_sink){on_line, on_chain, intake}, origin);
     scanner_watch(&intake->scanner, WATCH_BYTES);
     return intake;

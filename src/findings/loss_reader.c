@@ -1,9 +1,8 @@
 #include "findings/loss_reader.h"
 
-#include <strings.h>
-
 #include "log/cursor.h"
 #include "log/prefix.h"
+#include "log/saving.h"
 #include "log/terminal.h"
 
 enum {
@@ -12,6 +11,10 @@ enum {
     SHORT_LINE = 200,
     /* The figures of a line are within so many bytes. */
     LINE_MAX_READ = 8192,
+    LONG_STREAK = 1000,
+    /* So many losses are read before any is passed over. A job may have a log for each rank. */
+    START_FINDS = 4096,
+    START_FINDS_OF_ANOTHER_RANK = 256,
     LIVE_STRIDE = 32 * 1024,
 };
 
@@ -107,14 +110,25 @@ static bool read_loss_line(struct loss_reader *reader, const struct raw_line *li
     return true;
 }
 
-/* Returns whether the line gave a step. */
+static bool leads_with_step(const char *text)
+{
+    static const char *const words[] = {"step", "Step", "iteration", "Iteration", "iter", "Iter"};
+    return take_any(&text, words, countof(words)) && !is_letter(*text);
+}
+
+static bool holds(const struct raw_line *line, const char *letters)
+{
+    return skimmer_holds(line->text, line->length, letters);
+}
+
+/* A short line that is neither a loss nor a bar. Returns whether it gave a figure. */
 static bool read_other_line(struct loss_reader *reader, const struct raw_line *line)
 {
+    if (holds(line, "orm") && holds(line, "gra") && read_loss_line(reader, line))
+        return true;
     bool searched = reader->loss.known && reader->other_lines < OTHER_LINES;
-    bool may_be_heading = skimmer_holds(line->text, line->length, "poc") ||
-                          skimmer_holds(line->text, line->length, "ste") ||
-                          skimmer_holds(line->text, line->length, "ite");
-    if (!searched && !may_be_heading)
+    bool may_be_step = !reader->loss.known && (holds(line, "ste") || holds(line, "ite"));
+    if (!searched && !may_be_step && !holds(line, "poc"))
         return false;
     struct origin origin;
     const char *text = clean(reader, line, &origin);
@@ -123,16 +137,13 @@ static bool read_other_line(struct loss_reader *reader, const struct raw_line *l
     release_held(reader, NULL);
     double epoch = figures_read_epoch_heading(text);
     reader->heading_epoch = epoch >= 0 ? epoch : reader->heading_epoch;
-    bool leads_with_step =
-        strncasecmp(text, "step ", 5) == 0 || strncasecmp(text, "step:", 5) == 0 ||
-        strncasecmp(text, "step=", 5) == 0 || strncasecmp(text, "iter ", 5) == 0 ||
-        strncasecmp(text, "iteration ", 10) == 0;
-    if (!searched && !leads_with_step)
+    may_be_step &= leads_with_step(text);
+    if (!searched && !may_be_step)
         return false;
     struct figures figures = figures_read(text);
     reader->other_lines += searched;
     note_words(reader, &figures);
-    if (!leads_with_step || figures.position.step < 0 || reader->loss.known)
+    if (!may_be_step || figures.position.step < 0)
         return false;
     reader->latest =
         (struct moment){figures.position, figures.position.step, line->number, line->offset};
@@ -148,7 +159,7 @@ static bool read_line(void *context, const struct raw_line *line)
         reader->heading_epoch = -1;
         reader->skipped = skipped;
     }
-    if (skimmer_holds(line->text, line->length, "oss"))
+    if (holds(line, "oss"))
         return read_loss_line(reader, line);
     if (!is_bar(line))
         return line->length <= SHORT_LINE && read_other_line(reader, line);
@@ -161,33 +172,38 @@ static bool read_line(void *context, const struct raw_line *line)
     return false;
 }
 
-struct loss_reader *loss_reader_new(const struct origin *origin, bool live)
+struct loss_reader *loss_reader_new(const struct origin *origin, bool live, bool first)
 {
     struct loss_reader *reader = mem_alloc(sizeof *reader);
-    reader->skimmer = (struct skimmer){
-        .read = read_line, .context = reader, .stride_max = live ? LIVE_STRIDE : 0};
+    reader->skimmer =
+        (struct skimmer){.read = read_line,
+                         .context = reader,
+                         .start_finds = first ? START_FINDS : START_FINDS_OF_ANOTHER_RANK,
+                         .stride_max = live ? LIVE_STRIDE : 0};
     reader->origin = *origin;
     reader->latest = (struct moment){POSITION_UNKNOWN, .steps = -1};
     reader->heading_epoch = -1;
     return reader;
 }
 
+static bool may_be_unsound(const struct raw_line *line)
+{
+    return (holds(line, "oss") || holds(line, "orm")) &&
+           (holds(line, "nan") || holds(line, "inf") || holds(line, "duc"));
+}
+
 void loss_reader_notice(struct loss_reader *reader, const struct raw_line *line)
 {
     struct origin origin;
-    const char *bytes = line->text;
-    size_t length = line->length;
-    if (skimmer_holds(bytes, length, "sav") &&
-        figures_find_checkpoint(clean(reader, line, &origin), &(size_t){0})) {
+    size_t length;
+    if (holds(line, "sav") && saving_find_path(clean(reader, line, &origin), &length)) {
         skimmer_catch_up(&reader->skimmer, line->offset);
         struct moment now = {reader->latest.position, -1, line->number, line->offset};
         saves_read(&reader->saves, clean(reader, line, &origin), now);
     }
-    /* Only the first line of a streak needs what came before it. The strides find its end. */
-    if (reader->skimmer.visit_start <= line->offset || reader->nans.loss.count > 1000 ||
-        !skimmer_holds(bytes, length, "oss") ||
-        !(skimmer_holds(bytes, length, "nan") || skimmer_holds(bytes, length, "inf") ||
-          skimmer_holds(bytes, length, "duc")))
+    /* Once a streak is this long, the strides are enough to find its end. */
+    bool settled = MAX(reader->nans.loss.count, reader->nans.gradients.count) > LONG_STREAK;
+    if (reader->skimmer.visit_start <= line->offset || settled || !may_be_unsound(line))
         return;
     struct figures figures = figures_read(clean(reader, line, &origin));
     if (figures_are_not_finite(&figures) || figures.skipped)

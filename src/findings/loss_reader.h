@@ -25,8 +25,11 @@ struct loss_reader {
     struct buf held_text;
 };
 
-/* A `live` one keeps its strides short, so that it is never far behind the job. */
-struct loss_reader *loss_reader_new(const struct origin *origin, bool live);
+/*
+ * A `live` one keeps its strides short, so that it is never far behind the job. It is the `first`
+ * where no other log of the job has given a long curve.
+ */
+struct loss_reader *loss_reader_new(const struct origin *origin, bool live, bool first);
 /* Takes a line that the scanner delivers, before it is passed to the skimmer. */
 void loss_reader_notice(struct loss_reader *reader, const struct raw_line *line);
 /* Reads the last lines of a log that is `length` bytes long. */

@@ -57,13 +57,26 @@ json_t *losses_curve(const struct evidence *evidence)
     return curve_to_json(&main->curve, nan->count && !nan->doubtful ? &nan->first : NULL);
 }
 
-static json_t *onset_facts(const struct loss_reader *reader, const struct moment *onset)
+static void put_checkpoint(json_t *facts, const struct loss_reader *reader,
+                           const struct moment *onset)
 {
-    json_t *facts = json_object();
-    moment_put_onset(facts, onset);
     if (!reader->out_of_order)
         saves_put_before(facts, &reader->saves, onset);
-    return facts;
+}
+
+/* The series that has diverged, or NULL. */
+static const struct series *find_diverged(const struct loss_reader *reader, bool ended,
+                                          struct divergence *found)
+{
+    const struct series *candidates[] = {series_main(&reader->series),
+                                         series_successor(&reader->series)};
+    for (size_t i = 0; i < countof(candidates) && reader->contest_lines < CONTEST_LINES; i++) {
+        const struct series *series = candidates[i];
+        if (series && divergence_find(&series->curve, ended, found) &&
+            (found->exploded || !series->partial))
+            return series;
+    }
+    return NULL;
 }
 
 static struct shown find_nan(const struct loss_reader *reader, bool ended)
@@ -72,7 +85,8 @@ static struct shown find_nan(const struct loss_reader *reader, bool ended)
     if (!found.event)
         return (struct shown){0};
     const struct streak *streak = found.streak;
-    json_t *facts = onset_facts(reader, &streak->first);
+    json_t *facts = json_object();
+    moment_put_onset(facts, &streak->first);
     if (streak->sound.loss.known) {
         AUTO_FREE char *when = moment_describe(&streak->sound.moment);
         json_put_text(facts, "last_finite", when);
@@ -81,28 +95,35 @@ static struct shown find_nan(const struct loss_reader *reader, bool ended)
     if (reader->nans.scale.count)
         moment_put_figure(facts, "loss_scale", reader->nans.latest_scale);
     if (reader->nans.loss.count && reader->nans.shown_as_zero)
-        json_put_text(facts, "shown_as", ", though it is printed as 0");
-    return (struct shown){json_pack("{ss so}", "what", found.event, "facts", facts), streak->first,
-                          streak->last, streak->count, streak};
+        json_object_set_new(facts, "printed_as_zero", json_true());
+    /* Where the loss climbed first, a checkpoint from during the climb is no use either. */
+    struct divergence climb;
+    bool climbed = text_equal(found.event, "loss-nan") && find_diverged(reader, true, &climb);
+    if (climbed) {
+        AUTO_FREE char *since = moment_describe(&climb.onset);
+        json_put_text(facts, "climbing_since", since);
+        moment_put_figure(facts, "from_loss", climb.from);
+    }
+    put_checkpoint(facts, reader, climbed ? &climb.onset : &streak->first);
+    json_t *sighting = json_pack("{ss so}", "what",
+                                 climbed ? "loss-nan-after-a-climb" : found.event, "facts", facts);
+    return (struct shown){sighting, streak->first, streak->last, streak->count, streak};
 }
 
 static struct shown find_divergence(const struct loss_reader *reader, bool ended)
 {
-    const struct series *candidates[] = {series_main(&reader->series),
-                                         series_successor(&reader->series)};
-    for (size_t i = 0; i < countof(candidates) && reader->contest_lines < CONTEST_LINES; i++) {
-        const struct series *series = candidates[i];
-        struct divergence found;
-        if (!series || !divergence_find(&series->curve, ended, &found) ||
-            (series->partial && !found.exploded))
-            continue;
-        json_t *facts = onset_facts(reader, &found.onset);
-        moment_put_figure(facts, "from_loss", found.from);
-        moment_put_figure(facts, "to_loss", found.to);
-        return (struct shown){json_pack("{ss so}", "what", "loss-diverged", "facts", facts),
-                              found.onset, series->last, found.readings, NULL};
-    }
-    return (struct shown){0};
+    struct divergence found;
+    const struct series *series = find_diverged(reader, ended, &found);
+    /* The warning of the NaN tells of the climb before it. */
+    if (!series || text_equal(nan_watch_find(&reader->nans, ended).event, "loss-nan"))
+        return (struct shown){0};
+    json_t *facts = json_object();
+    moment_put_onset(facts, &found.onset);
+    moment_put_figure(facts, "from_loss", found.from);
+    moment_put_figure(facts, "to_loss", found.to);
+    put_checkpoint(facts, reader, &found.onset);
+    json_t *sighting = json_pack("{ss so}", "what", "loss-diverged", "facts", facts);
+    return (struct shown){sighting, found.onset, series->last, found.readings, NULL};
 }
 
 static struct shown find(const struct loss_reader *reader, enum losses_warning warning, bool ended)
@@ -145,15 +166,16 @@ void losses_conclude(struct evidence *evidence, struct loss_reader *reader,
         json_decref(shown.sighting);
     }
     const struct loss_reader *kept = evidence->losses;
-    bool richer = kept ? reader->series.readings > kept->series.readings : reader->latest.line;
+    bool richer = kept ? reader->series.readings > kept->series.readings : reader->latest.line > 0;
     loss_reader_free(richer ? evidence->losses : reader);
     evidence->losses = richer ? reader : evidence->losses;
 }
 
 bool losses_made(const struct finding *finding)
 {
-    static const char *const events[] = {"loss-nan", "loss-nan-from-the-start", "gradients-nan",
-                                         "loss-scale-died", "loss-diverged"};
+    static const char *const events[] = {
+        "loss-nan",      "loss-nan-after-a-climb", "loss-nan-from-the-start",
+        "gradients-nan", "loss-scale-died",        "loss-diverged"};
     return finding->rule->event && text_index(finding->rule->event, events, countof(events)) >= 0;
 }
 
@@ -162,8 +184,9 @@ static bool has_recovered(const struct loss_reader *reader, const struct finding
     if (!reader || !reader->loss.known || !isfinite(reader->loss.value))
         return false;
     const struct series *main = series_main(&reader->series);
-    double before = json_get_number(sighted->facts, "from_loss");
-    return before > 0 ? main && main->curve.level <= 2 * before : nan_watch_is_calm(&reader->nans);
+    if (!text_equal(sighted->rule->event, "loss-diverged"))
+        return nan_watch_is_calm(&reader->nans);
+    return main && main->curve.level <= 2 * json_get_number(sighted->facts, "from_loss");
 }
 
 /* The finding that a log's losses made of this cause; or else the latest such event's; or NULL. */

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "log/cursor.h"
+#include "log/saving.h"
 
 enum { SAVES_MAX = 1024, PATH_SHOWN_MAX = 300 };
 
@@ -55,7 +56,7 @@ static int64_t step_in_name(const char *path)
 void saves_read(struct saves *saves, const char *text, struct moment now)
 {
     size_t length;
-    const char *path = figures_find_checkpoint(text, &length);
+    const char *path = saving_find_path(text, &length);
     if (!path || length > PATH_SHOWN_MAX)
         return;
     struct save save = {length ? text_copy_n(path, length) : NULL, now};

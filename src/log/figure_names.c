@@ -26,6 +26,7 @@ static const struct word words[] = {
     {"best", MEANS_SETTING},
     {"coef", MEANS_SETTING},
     {"coeff", MEANS_SETTING},
+    {"context", MEANS_PHASE},
     {"critic", MEANS_CONTEST},
     {"cur", MEANS_NOTHING_MORE},
     {"curr", MEANS_NOTHING_MORE},
@@ -47,6 +48,7 @@ static const struct word words[] = {
     {"evaluating", MEANS_EVALUATION},
     {"evaluation", MEANS_EVALUATION},
     {"every", MEANS_SETTING},
+    {"experience", MEANS_PHASE},
     {"factor", MEANS_SETTING},
     {"fake", MEANS_CONTESTANT},
     {"final", MEANS_NOTHING_MORE},
@@ -83,7 +85,6 @@ static const struct word words[] = {
     {"minimum", MEANS_SETTING},
     {"moving", MEANS_NOTHING_MORE},
     {"norm", MEANS_NORM},
-    {"num", MEANS_GLOBAL},
     {"overall", MEANS_TOTAL},
     {"patience", MEANS_SETTING},
     {"per", MEANS_NOTHING_MORE},
@@ -102,7 +103,7 @@ static const struct word words[] = {
     {"rewards", MEANS_CONTEST},
     {"round", MEANS_PHASE},
     {"running", MEANS_NOTHING_MORE},
-    {"runtime", MEANS_SUMMARY},
+    {"runtime", MEANS_RUNTIME},
     {"scale", MEANS_SCALE},
     {"scaler", MEANS_SCALE},
     {"session", MEANS_PHASE},
@@ -141,7 +142,6 @@ static const struct word words[] = {
     {"validation", MEANS_EVALUATION},
     {"value", MEANS_CONTESTANT},
     {"vf", MEANS_CONTESTANT},
-    {"wandb", MEANS_SUMMARY},
     {"weight", MEANS_SETTING},
     {"weights", MEANS_SETTING},
     {"window", MEANS_SETTING},
@@ -177,6 +177,9 @@ static unsigned word_meaning(char *text, size_t length)
 
 unsigned figure_name_meaning(const char *name, size_t length)
 {
+    /* fairseq's step. Other names with "num" are settings. */
+    if (length == strlen("num_updates") && memcmp(name, "num_updates", length) == 0)
+        return MEANS_GLOBAL | MEANS_STEP;
     unsigned meaning = 0;
     for (size_t at = 0; at < length;) {
         char text[WORD_MAX + 1];

@@ -21,9 +21,9 @@ enum meaning {
     MEANS_NORM = 1 << 13,
     MEANS_SCALE = 1 << 14,
     MEANS_RANK = 1 << 15,
-    MEANS_PHASE = 1 << 16,   /* "fold" or "stage" */
-    MEANS_SUMMARY = 1 << 17, /* the line sums up a whole run */
-    MEANS_OTHER = 1 << 18,   /* a word that is none of these */
+    MEANS_PHASE = 1 << 16, /* "fold" or "stage" */
+    MEANS_RUNTIME = 1 << 17,
+    MEANS_OTHER = 1 << 18, /* a word that is none of these */
 };
 
 /* Words end at anything but a letter, and where a capital follows a small letter. */

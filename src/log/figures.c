@@ -1,44 +1,34 @@
 #include "log/figures.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <strings.h>
 
 #include "base/text.h"
 #include "log/cursor.h"
 #include "log/figure_names.h"
+#include "log/numbers.h"
 
-const char *const figures_triggers[] = {": nan",
-                                        "= nan",
-                                        "  nan",
-                                        "ss nan",
-                                        "rm nan",
-                                        "=nan",
-                                        ":nan",
-                                        "\tnan",
-                                        "'nan'",
-                                        " -nan",
-                                        ": NaN",
-                                        "ss NaN",
-                                        ": NAN",
-                                        "ss: inf",
-                                        "ss=inf",
-                                        "ss inf",
-                                        "ss': inf",
-                                        "loss scale to",
-                                        "Attempted loss scale: ",
-                                        "aving checkpoint",
-                                        "aved checkpoint",
-                                        "ave checkpoint",
-                                        "aving the checkpoint",
-                                        "aving a checkpoint",
-                                        "aving model",
-                                        "aved model",
-                                        "heckpoint saved",
-                                        "odel saved to",
-                                        "aving current state",
-                                        "aving state to",
-                                        NULL};
+const char *const figures_triggers[] = {
+    ": nan",
+    "= nan",
+    "  nan",
+    "ss nan",
+    "rm nan",
+    "=nan",
+    ":nan",
+    "\tnan",
+    "'nan'",
+    " -nan",
+    ": NaN",
+    "ss NaN",
+    ": NAN",
+    "ss: inf",
+    "ss=inf",
+    "ss inf",
+    "ss': inf",
+    "loss scale to",
+    "Attempted loss scale: ",
+    NULL,
+};
 
 /* How sure it is that a loss is the one being minimised. */
 enum standing {
@@ -48,6 +38,9 @@ enum standing {
     STANDING_PLAIN,
     STANDING_TOTAL
 };
+
+/* Of several counts on a line, the one that is last here is the step. */
+enum counter { COUNTER_NONE, COUNTER_BATCH, COUNTER_STEP, COUNTER_GLOBAL };
 
 struct name {
     const char *text;
@@ -59,86 +52,13 @@ struct name {
 struct parse {
     struct figures figures;
     enum standing standing;
-    unsigned losses, step_standing;
+    unsigned losses; /* that are not plainly the whole one */
+    enum counter counter;
     struct position fraction; /* the last "4/10" with no name before the loss */
     struct name awaited;      /* a loss whose number may follow its step: "loss at step 5: 0.3" */
-    bool summary;
+    bool row;
+    bool summary; /* Trainer's, with the mean loss of the whole run */
 };
-
-static bool take_any_case(const char **at, const char *literal)
-{
-    size_t length = strlen(literal);
-    bool found = (**at | ' ') == *literal && strncasecmp(*at, literal, length) == 0;
-    *at += found ? length : 0;
-    return found;
-}
-
-static bool take_real(const char **at, double *value)
-{
-    const char *end = *at + (**at == '-' || **at == '+');
-    if (take_any_case(&end, "nan")) {
-        *value = NAN;
-    } else if (take_any_case(&end, "infinity") || take_any_case(&end, "inf")) {
-        *value = INFINITY;
-    } else if (is_digit(*end)) {
-        char *rest;
-        *value = strtod(*at, &rest);
-        end = rest;
-    } else {
-        return false;
-    }
-    /* A unit, a share, a time of day or a count out of another: none is a loss. */
-    if (is_word(*end) || *end == '%' || (*end == ':' && is_digit(end[1])))
-        return false;
-    *at = end;
-    return true;
-}
-
-/* What stands between a name and its number, as in "': '", " = tensor(" or ": [ ". */
-static const char *skip_separator(const char *at)
-{
-    static const char *const wrappers[] = {"tensor(",      "Array(",      "array(",
-                                           "tf.Tensor(",   "np.float32(", "np.float64(",
-                                           "DeviceArray(", "is ",         "of "};
-    at = skip_spaces(at + (*at == '\'' || *at == '"'));
-    at = skip_spaces(at + (*at == ':' || *at == '=' || *at == '#'));
-    if (is_letter(*at))
-        take_any(&at, wrappers, countof(wrappers));
-    return skip_spaces(at + (*at == '\'' || *at == '"' || *at == '['));
-}
-
-/* "12,500" is one number. */
-static bool take_count(const char **at, int64_t *count)
-{
-    if (!take_number(at, count))
-        return false;
-    for (const char *next = *at; *count < INT32_MAX && take(&next, ","); *at = next) {
-        const char *start = next;
-        int64_t group;
-        if (!take_number(&next, &group) || next - start != 3)
-            break;
-        *count = *count * 1000 + group;
-    }
-    return true;
-}
-
-/* "40", "40/500" or "40 / 500". */
-static bool take_position(const char **at, struct position *position)
-{
-    const char *end = *at;
-    int64_t step;
-    int64_t total = -1;
-    if (!take_count(&end, &step) || is_word(*end) || *end == '%' ||
-        (*end == '.' && is_digit(end[1])))
-        return false;
-    const char *rest = skip_spaces(end);
-    if (take(&rest, "/") && (rest = skip_spaces(rest), take_count(&rest, &total)))
-        end = rest;
-    position->step = step;
-    position->total = total;
-    *at = end;
-    return true;
-}
 
 static bool has_only(unsigned meaning, unsigned allowed)
 {
@@ -165,7 +85,7 @@ static void read_loss(struct parse *parse, const struct name *name, const char *
     double value;
     if (meaning & (MEANS_SETTING | MEANS_GRADIENT))
         return;
-    if (!take_real(at, &value)) {
+    if (!numbers_take_real(at, &value)) {
         parse->awaited = *name;
         return;
     }
@@ -185,7 +105,7 @@ static void read_loss(struct parse *parse, const struct name *name, const char *
 
 static void read_figure(struct figure *figure, const char **at)
 {
-    figure->known = figure->known || take_real(at, &figure->value);
+    figure->known = figure->known || numbers_take_real(at, &figure->value);
 }
 
 /* "loss scale: 512", "reducing loss scale to 256" or "loss scale: 512, reducing to 256". */
@@ -194,38 +114,41 @@ static void read_scale(struct figures *figures, const char **at)
     const char *lowered = *at;
     read_figure(&figures->loss_scale, &lowered);
     bool lowers = take(&lowered, "to") || take(&lowered, ", reducing to");
-    *at = lowers ? skip_separator(lowered) : lowered;
-    if (lowers && take_real(at, &figures->loss_scale.value))
+    *at = lowers ? numbers_skip_separator(lowered) : lowered;
+    if (lowers && numbers_take_real(at, &figures->loss_scale.value))
         figures->loss_scale.known = figures->skipped = true;
 }
 
 static void read_step(struct parse *parse, const struct name *name, const char **at)
 {
     unsigned meaning = name->meaning | name->before;
-    unsigned standing = meaning & MEANS_GLOBAL ? 3 : name->meaning & MEANS_STEP ? 2 : 1;
+    enum counter counter = meaning & MEANS_GLOBAL       ? COUNTER_GLOBAL
+                           : name->meaning & MEANS_STEP ? COUNTER_STEP
+                                                        : COUNTER_BATCH;
     struct position position = parse->figures.position;
-    if (!take_position(at, &position) || standing <= parse->step_standing)
+    if (!numbers_take_position(at, &position) || counter <= parse->counter)
         return;
     parse->figures.position = position;
-    parse->step_standing = standing;
+    parse->counter = counter;
 }
 
-static void read_epoch(struct figures *figures, const char **at)
+/* Of several, the last before the loss counts, since settings such as "epochs: 30" come first. */
+static void read_epoch(struct parse *parse, const char **at)
 {
     double epoch;
     struct position whole;
-    if (take_position(at, &whole))
+    if (numbers_take_position(at, &whole))
         epoch = (double)whole.step;
-    else if (!take_real(at, &epoch) || !isfinite(epoch))
+    else if (!numbers_take_real(at, &epoch) || !isfinite(epoch))
         return;
-    if (figures->position.epoch < 0)
-        figures->position.epoch = epoch;
+    if (parse->figures.position.epoch < 0 || !parse->standing)
+        parse->figures.position.epoch = epoch;
 }
 
 static void read_count(int64_t *count, const char **at)
 {
     struct position position;
-    if (take_position(at, &position) && *count < 0)
+    if (numbers_take_position(at, &position) && *count < 0)
         *count = position.step;
 }
 
@@ -235,7 +158,10 @@ static const char *read_named(struct parse *parse, const struct name *name)
     struct figures *figures = &parse->figures;
     const char *end = name->text + name->length;
     take(&end, "(train)");
-    const char *start = skip_separator(end);
+    /* Stable-Baselines3 prints a table, with a name and its number in each row. */
+    if (parse->row && *skip_spaces(end) == '|')
+        end = skip_spaces(end) + 1;
+    const char *start = numbers_skip_separator(end);
     const char *at = start;
     unsigned own = name->meaning & ~(MEANS_TRAINING | MEANS_GLOBAL | MEANS_NOTHING_MORE);
     unsigned both = own | (name->before & (MEANS_LOSS | MEANS_GRADIENT));
@@ -248,7 +174,7 @@ static const char *read_named(struct parse *parse, const struct name *name)
     else if (own == MEANS_STEP || own == MEANS_BATCH)
         read_step(parse, name, &at);
     else if (own == MEANS_EPOCH)
-        read_epoch(figures, &at);
+        read_epoch(parse, &at);
     else if (own == MEANS_RANK)
         read_count(&figures->rank, &at);
     else if (own == MEANS_PHASE)
@@ -258,7 +184,7 @@ static const char *read_named(struct parse *parse, const struct name *name)
     if (at > start && own & (MEANS_STEP | MEANS_BATCH | MEANS_EPOCH) && parse->awaited.text &&
         !parse->standing && (*skip_spaces(at) == ':' || *skip_spaces(at) == '=')) {
         struct name loss = parse->awaited;
-        at = skip_separator(at);
+        at = numbers_skip_separator(at);
         read_loss(parse, &loss, &at);
     }
     return at > start ? at : end;
@@ -271,7 +197,7 @@ static void note_word(struct parse *parse, const struct name *name)
         figures->evaluating = name->meaning == MEANS_EVALUATION;
     figures->contest |= name->meaning & MEANS_CONTEST;
     figures->names_phase |= name->meaning == MEANS_PHASE;
-    parse->summary |= name->meaning & MEANS_SUMMARY && text_starts(name->text, "train_runtime");
+    parse->summary |= name->meaning == (MEANS_TRAINING | MEANS_RUNTIME);
 }
 
 static size_t name_length(const char *text)
@@ -305,13 +231,19 @@ static const char *read_unnamed(struct parse *parse, const char *text, const cha
     struct position position = POSITION_UNKNOWN;
     const char *end = at;
     bool stands_alone = at == text || strchr(" [(|", at[-1]);
-    if (stands_alone && !parse->standing && take_position(&end, &position) &&
-        position.total >= position.step && *end != '/' && *end != '.' && !is_word(*end) &&
-        !is_date(at, end)) {
+    bool fraction = stands_alone && numbers_take_position(&end, &position) &&
+                    position.total >= position.step && *end != '/' && *end != '.' &&
+                    !is_word(*end) && !is_date(at, end);
+    /* After the loss, a fraction is an accuracy, unless it is followed by a bar's clock. */
+    if (fraction && (!parse->standing || (text_starts(end, " [") && is_digit(end[2])))) {
         /* Of "[3/10][40/500]", the first is the epoch. */
         position.epoch = (double)parse->fraction.step;
         parse->fraction = position;
     }
+    /* A bar that does not know its total shows "40it [00:05". */
+    const char *unit = at;
+    if (stands_alone && take_number(&unit, &position.step) && take(&unit, "it ["))
+        parse->fraction.step = position.step;
     for (end = MAX(end, at + 1); is_word(*end) || *end == '.';)
         end++;
     return end;
@@ -320,7 +252,8 @@ static const char *read_unnamed(struct parse *parse, const char *text, const cha
 struct figures figures_read(const char *text)
 {
     struct parse parse = {.figures = {.position = POSITION_UNKNOWN, .rank = -1, .phase = -1},
-                          .fraction = POSITION_UNKNOWN};
+                          .fraction = POSITION_UNKNOWN,
+                          .row = *text == '|'};
     struct figures *figures = &parse.figures;
     const char *word_end = NULL;
     unsigned word = 0;
@@ -353,7 +286,7 @@ struct figures figures_read(const char *text)
     figures->partial = parse.standing < STANDING_PLAIN && parse.losses > 1;
     figures->bar = strstr(text, "%|");
     figures->dictionary = strstr(text, "{'loss': ");
-    figures->position.global = parse.step_standing == 3 || figures->dictionary ||
+    figures->position.global = parse.counter == COUNTER_GLOBAL || figures->dictionary ||
                                figures->position.epoch != floor(figures->position.epoch);
     figures->loss.known &= !parse.summary && !text_starts(text, "wandb: ");
     return *figures;
@@ -364,10 +297,10 @@ double figures_read_epoch_heading(const char *text)
     const char *word = strcasestr(text, "epoch");
     if (!word || (word > text && is_word(word[-1])))
         return -1;
-    const char *at = skip_separator(word + strlen("epoch"));
+    const char *at = numbers_skip_separator(word + strlen("epoch"));
     struct position epoch;
     /* "epoch: 90" is a setting. */
-    if (!take_position(&at, &epoch) ||
+    if (!numbers_take_position(&at, &epoch) ||
         (epoch.total < 0 && *word == 'e' && word[strlen("epoch")] != ' '))
         return -1;
     return at[strspn(at, " :]-=*#.")] ? -1 : (double)epoch.step;
@@ -377,39 +310,4 @@ bool figures_are_not_finite(const struct figures *figures)
 {
     return (figures->loss.known && !isfinite(figures->loss.value)) ||
            (figures->grad_norm.known && !isfinite(figures->grad_norm.value));
-}
-
-static bool looks_like_path(const char *word, size_t length)
-{
-    static const char *const marks[] = {".pt",          ".ckpt", ".h5",        ".keras",
-                                        ".safetensors", ".bin",  "checkpoint-"};
-    const char *slash = memchr(word, '/', length);
-    return (slash && !(slash > word && is_digit(slash[-1]) && is_digit(*word))) ||
-           contains_any(word, length, marks, countof(marks));
-}
-
-const char *figures_find_checkpoint(const char *text, size_t *length)
-{
-    static const char *const phrases[] = {
-        "aving checkpoint",   "aved checkpoint",     "ave checkpoint", "aving the checkpoint",
-        "aving a checkpoint", "aving model",         "aved model",     "heckpoint saved",
-        "odel saved to",      "aving current state", "aving state to"};
-    static const char *const denials[] = {"ail", "rror", "ot sav", "kip", "oad", "ill "};
-    const char *at = NULL;
-    for (size_t i = 0; i < countof(phrases) && !at; i++)
-        at = strstr(text, phrases[i]);
-    if (!at || contains_any(text, (size_t)(at - text) + 4, denials, countof(denials)))
-        return NULL;
-    for (; *at; at += *length) {
-        at += strspn(at, " '\"`:=(");
-        *length = strcspn(at, " '\"`,)");
-        size_t kept = *length;
-        while (kept && at[kept - 1] == '.')
-            kept--;
-        if (looks_like_path(at, kept))
-            return *length = kept, at;
-        *length += !*length && *at;
-    }
-    *length = 0;
-    return at;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
 /* A figure that may be missing. One that was printed may be NaN or infinite. */
@@ -43,12 +42,6 @@ double figures_read_epoch_heading(const char *text);
 
 /* Whether the loss or the gradient's norm is NaN or infinite. */
 bool figures_are_not_finite(const struct figures *figures);
-
-/*
- * Whether the line says that a checkpoint is saved. Gives its path, which is of `*length` bytes,
- * and 0 where the line has none.
- */
-const char *figures_find_checkpoint(const char *text, size_t *length);
 
 /* Ends with NULL. Lines with one of these must be read, however many others are passed over. */
 extern const char *const figures_triggers[];

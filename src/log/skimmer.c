@@ -3,8 +3,7 @@
 #include <string.h>
 
 enum {
-    /* The start ends at the first of these. It is shorter where nothing is found in it. */
-    START_FINDS = 4096,
+    /* The most that is read in full at the start. It is less where nothing is found. */
     START_BYTES = 4 * 1024 * 1024,
     EMPTY_START_BYTES = 256 * 1024,
     /* A stride is this part of the way so far, so twice the log takes 44 more visits. */
@@ -52,7 +51,7 @@ static bool visit_is_over(const struct skimmer *skimmer, int64_t offset)
 {
     int64_t length = offset - skimmer->visit_start;
     if (!skimmer->strides)
-        return skimmer->visit_finds >= START_FINDS ||
+        return skimmer->visit_finds >= skimmer->start_finds ||
                length >= (skimmer->visit_finds ? START_BYTES : EMPTY_START_BYTES);
     bool searches =
         skimmer->holding || (!skimmer->visit_finds && skimmer->misses % SEARCH_AGAIN_AFTER == 0);

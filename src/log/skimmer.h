@@ -8,12 +8,13 @@
 
 #include "log/scanner.h"
 
-/* Set the first three; zero the rest. */
+/* Set the first four; zero the rest. */
 struct skimmer {
     /* Returns whether the line had what is looked for. */
     bool (*read)(void *context, const struct raw_line *line);
     void *context;
-    int64_t stride_max; /* 0 for no limit */
+    int64_t start_finds; /* after which it begins to pass over lines */
+    int64_t stride_max;  /* 0 for no limit */
 
     bool holding;       /* the reader sets this while it needs the next line too */
     int64_t read_bytes; /* before the line being read */

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "log/figures.h"
+#include "log/saving.h"
 #include "log/summary.h"
 #include "log/syntax.h"
 #include "rules/schema.h"
@@ -50,12 +51,12 @@ static void build_prefilters(struct rules *rules)
     VEC(const char *) scanned = {0};
     VEC(const char *) looked_up = {0};
     VEC(size_t) scanned_in_any_case = {0};
-    for (const char *const *trigger = syntax_triggers; *trigger; trigger++)
-        vec_push(&scanned, *trigger);
-    for (const char *const *trigger = summary_triggers; *trigger; trigger++)
-        vec_push(&scanned, *trigger);
-    for (const char *const *trigger = figures_triggers; *trigger; trigger++)
-        vec_push(&scanned, *trigger);
+    const char *const *lists[] = {syntax_triggers, summary_triggers, figures_triggers,
+                                  saving_triggers};
+    for (size_t i = 0; i < countof(lists); i++) {
+        for (const char *const *trigger = lists[i]; *trigger; trigger++)
+            vec_push(&scanned, *trigger);
+    }
     vec_each(slot, &rules->all) {
         struct rule *rule = *slot;
         if (rule->role == ROLE_PROGRESS)

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "diagnose/diagnose.h"
+#include "findings/losses.h"
 #include "log/export.h"
 #include "log/restore.h"
 #include "report/format.h"
@@ -14,7 +15,8 @@ static void feed(void *evidence, const char *bytes, size_t length)
     evidence_feed(evidence, bytes, length);
 }
 
-static struct verdict explain(struct rules *rules, const char *log, size_t length, size_t block)
+static struct verdict explain(struct rules *rules, const char *log, size_t length, size_t block,
+                              json_t **curve)
 {
     AUTO_EVIDENCE evidence = diagnose_begin(rules);
     evidence_open(&evidence, "job.log", NULL);
@@ -23,6 +25,8 @@ static struct verdict explain(struct rules *rules, const char *log, size_t lengt
     for (size_t at = 0; at < length; at += block)
         restorer_feed(&restorer, log + at, MIN(block, length - at));
     restorer_finish(&restorer);
+    evidence_close(&evidence);
+    *curve = losses_curve(&evidence);
     return diagnose(&evidence);
 }
 
@@ -44,8 +48,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (export_detect((const char *)data, size) == EXPORT_WHOLE)
         REQUIRE(export_unpack(&unpacked, &saved, &error) || error.message[0]);
 
-    AUTO_VERDICT whole = explain(&rules, (const char *)data, size, size);
-    AUTO_VERDICT pieced = explain(&rules, (const char *)data, size, 1 + size % 61);
+    json_auto_t *curve = NULL;
+    json_auto_t *same_curve = NULL;
+    AUTO_VERDICT whole = explain(&rules, (const char *)data, size, size, &curve);
+    AUTO_VERDICT pieced = explain(&rules, (const char *)data, size, 1 + size % 61, &same_curve);
+    REQUIRE(curve == same_curve || json_equal(curve, same_curve));
     json_auto_t *json = json_report_verdict(&whole);
     json_auto_t *same = json_report_verdict(&pieced);
     REQUIRE(json_equal(json, same));
