@@ -24,7 +24,9 @@ class Net:
     """Two layers, with their optimizer."""
 
     def __init__(self, inputs: int, outputs: int, adam: bool) -> None:
-        self.weights = [np.random.randn(a, b) / a**0.5 / 2 for a, b in ((inputs, 32), (32, outputs))]
+        self.weights = [
+            np.random.randn(a, b) / a**0.5 / 2 for a, b in ((inputs, 32), (32, outputs))
+        ]
         self.gradients, self.means, self.squares = (
             [np.zeros_like(weight) for weight in self.weights] for _ in range(3)
         )
@@ -178,7 +180,12 @@ def with_trainer(job: Job, out: TextIO) -> None:
             return loss(self.state.global_step)
 
     arguments = TrainingArguments(
-        "trainer", max_steps=job.steps, logging_steps=job.every, save_strategy="no", use_cpu=True, remove_unused_columns=False
+        "trainer",
+        max_steps=job.steps,
+        logging_steps=job.every,
+        save_strategy="no",
+        use_cpu=True,
+        remove_unused_columns=False,
     )
     rows: Any = [{"rows": 0}] * (8 * job.steps // EPOCHS)
     Planted(module, arguments, train_dataset=rows, optimizers=(optimizer, schedule)).train()

@@ -46,7 +46,9 @@ FORMS = {
     "sentence": lambda step, loss: f"Average loss at step {step}: {loss}\n",
     "tensor": lambda step, loss: f"iter={step}, loss=tensor({loss:.4f}, device='cuda:0')\n",
     "jax": lambda step, loss: f"step {step:,}: {{'loss': Array({loss:.4f}, dtype=float32)}}\n",
-    "json": lambda step, loss: json.dumps({"eval/loss": 7, "train/loss": loss, "step": step}) + "\n",
+    "json": lambda step, loss: (
+        json.dumps({"eval/loss": 7, "train/loss": loss, "step": step}) + "\n"
+    ),
     "tqdm": lambda step, loss: "\r" + bar(step, 99000, f", loss={loss:.3g}"),
     "tqdm's description": lambda step, loss: f"\rloss {loss:.4f}: {bar(step, 99000)}",
     "tqdm with no total": lambda step, loss: f"\r{step}it [00:05,  3.10it/s, loss={loss:.3g}]",
@@ -57,7 +59,9 @@ FORMS = {
             "nan", "nan.0"
         )
     ),
-    "keras 2": lambda step, loss: f"\b\b\r{step}/99000 [=>....] - ETA: 3s - loss: {loss:.4f} - mae: 1",
+    "keras 2": lambda step, loss: (
+        f"\b\b\r{step}/99000 [=>....] - ETA: 3s - loss: {loss:.4f} - mae: 1"
+    ),
     "keras 3": lambda step, loss: (
         f"\r\x1b[1m{step:4}/99000\x1b[0m ━━━━ \x1b[1m3s\x1b[0m 2ms/step - loss: {loss:.4f}"
     ),
@@ -76,7 +80,9 @@ FORMS = {
         f"2026-03-04 10:00:00 | INFO | train_inner | epoch 001: {step:6} / 99000 loss={loss:.3f}, "
         f"nll_loss=1.5, num_updates={step}, gnorm=0.8, loss_scale=128, wall=9\n"
     ),
-    "timm": lambda step, loss: f"Train: 0 [{step:4}/99000 (  4%)]  Loss: {loss:#.3g} (2.00)  LR: 1\n",
+    "timm": lambda step, loss: (
+        f"Train: 0 [{step:4}/99000 (  4%)]  Loss: {loss:#.3g} (2.00)  LR: 1\n"
+    ),
     "maxtext": lambda step, loss: (
         f"completed step: {step}, seconds: 1.1, total_weights: 4096, loss: {loss:.3f}\n"
     ),
@@ -176,7 +182,7 @@ def restarting(count):
 SCALED = "Gradient overflow.  Skipping step, loss scaler 0 reducing loss scale to {}\n"
 RISING = [0.1 * 1.08**n for n in range(100)]
 QUIET = {
-    "a spike": printed(falling(60) + [90, 40, 9, 2, 1] + level(20, 0.3)),
+    "a spike": printed([*falling(60), 90, 40, 9, 2, 1, *level(20, 0.3)]),
     "a spike at the end": printed([*falling(60), 900]),
     "noise": printed(falling(400, noise=1.2)),
     "warm restarts": printed(falling(60, floor=0.05) + restarting(60) + restarting(120)[:50]),
@@ -217,9 +223,7 @@ QUIET = {
     + bar(0, 90, ", loss=nan")
     + "\rEpoch 0: "
     + bar(1, 90, ", loss=nan"),
-    "a scaler finding its scale": "".join(
-        megatron(n + 1, NAN, 2.0 ** (32 - n)) for n in range(18)
-    ),
+    "a scaler finding its scale": "".join(megatron(n + 1, NAN, 2.0 ** (32 - n)) for n in range(18)),
     "skipped steps": "".join(SCALED.format(2.0 ** (15 - n)) for n in range(18)),
     "trainer's skipped steps": "{'loss': 2.1, 'grad_norm': nan, 'epoch': 0.01}\n" * 6,
     "a norm that is nan while the loss falls": printed(
@@ -370,9 +374,7 @@ def test_what_is_read_does_not_depend_on_how_the_output_was_divided(seed):
 def test_a_record_that_lost_its_middle_takes_the_onset_from_the_event():
     verdict = recorded(printed(falling(50)))
     (first,) = Path(verdict["run"]["path"]).glob("*.log")
-    name = first.name.replace(".1.0.", ".9000.900000.")
-    assert name != first.name
-    first.with_name(name).write_text(printed([NAN] * 50, first=9000))
+    first.with_suffix(".900000.9000.log").write_text(printed([NAN] * 50, first=9000))
     assert rerail_json("explain")["warnings"][0]["facts"]["first_step"] == 90_000
     (found,) = with_sighting(verdict, since="step 700", first_step=700)["warnings"]
     assert found["facts"]["first_step"] == 700
