@@ -178,7 +178,8 @@ static const struct flag flags[] = {
      .help = "Overrule a cause's advice with no, same, smaller, when-free, requeue or elsewhere. "
              "May be repeated."},
     {.name = "shrink",
-     .help = "When memory runs out, halve the batch and double the accumulation."},
+     .help = "When memory runs out, halve the batch and double the accumulation; in evaluation, "
+             "halve its batch."},
     {.name = "batch-arg",
      .value = "NAME",
      .help = "The job's argument for its batch size, if it is not a usual one."},

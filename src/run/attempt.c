@@ -219,7 +219,7 @@ static void judge(struct supervisor *supervisor, struct survey *survey, struct r
         intake_note_late(supervisor->evidence.intake, supervisor->late_offset,
                          supervisor->late_bytes);
     evidence_close(&supervisor->evidence);
-    if (supervisor->stop_signal)
+    if (supervisor->stop_signal || (failed && supervisor->sampler.reaches_other_machines))
         scheduler_read_notice(supervisor);
     if (failed && !attempt->hung && !supervisor->stop_signal)
         supervisor_read_gpus(supervisor, SUPERVISOR_GLANCE_SECONDS);
