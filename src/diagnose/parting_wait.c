@@ -1,6 +1,6 @@
 #include "diagnose/parting_wait.h"
 
-#include <string.h>
+#include <assert.h>
 
 #define NO_GROUP SIZE_MAX
 
@@ -111,6 +111,7 @@ static struct parting tell_of_circle(const struct flights *flights, const int64_
     size_t group = start;
     do {
         AUTO_ROLL roll = call_roll(flights, group, open[group]);
+        assert(roll.elsewhere.call); /* It is what put this group in the circle. */
         group = roll.next;
         if (count == PARTIES_MAX) {
             left_out += roll.elsewhere.ranks.count;
