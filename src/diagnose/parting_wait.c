@@ -111,7 +111,6 @@ static struct parting tell_of_circle(const struct flights *flights, const int64_
     size_t group = start;
     do {
         AUTO_ROLL roll = call_roll(flights, group, open[group]);
-        assert(roll.elsewhere.call); /* It is what put this group in the circle. */
         group = roll.next;
         if (count == PARTIES_MAX) {
             left_out += roll.elsewhere.ranks.count;
@@ -125,6 +124,7 @@ static struct parting tell_of_circle(const struct flights *flights, const int64_
         odd = order < 0 ? count : odd;
         count++;
     } while (group != start);
+    assert(circle[odd].call); /* It is what put its group in the circle. */
     struct parting parting = {ties || left_out ? PARTING_UNCLEAR : PARTING_CIRCLE,
                               flights_site(flights, circle[odd].call)->group,
                               circle[odd].call->sequence, .left_out = left_out};
