@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "cli/common.h"
+#include "record/stop_on.h"
 #include "run/process/signals.h"
 #include "run/run.h"
 
@@ -51,6 +52,22 @@ static bool read_override(const char *text, const struct rules *rules, struct ru
     return true;
 }
 
+static bool read_stop_on(const char *id, const struct rules *rules, struct run_options *options)
+{
+    AUTO_BUF known = {0};
+    vec_each(cause, &rules->causes) {
+        if (!stop_on_rule(rules, (*cause)->id))
+            continue;
+        if (text_equal((*cause)->id, id)) {
+            strings_add(&options->stop_on, id);
+            return true;
+        }
+        buf_printf(&known, "%s%s", known.length ? ", " : "", (*cause)->id);
+    }
+    return !command_fail("--stop-on needs the id of a warning, not '%s'; they are %s", id,
+                         buf_text(&known));
+}
+
 static bool read_values(const struct arguments *arguments, const struct rules *rules,
                         struct run_options *options)
 {
@@ -59,6 +76,8 @@ static bool read_values(const struct arguments *arguments, const struct rules *r
         return !command_fail("--restarts needs a whole number up to 100000, not '%s'", restarts);
     vec_each(setting, &arguments->settings) {
         if (text_equal(setting->name, "retry") && !read_override(setting->value, rules, options))
+            return false;
+        if (text_equal(setting->name, "stop-on") && !read_stop_on(setting->value, rules, options))
             return false;
     }
     if (!read_duration(arguments, "hang-timeout", &options->hang_timeout) ||
@@ -160,6 +179,7 @@ static int run(const struct arguments *arguments)
     vec_each(override, &options.overrides)
         free(override->cause);
     vec_free(&options.overrides);
+    strings_free(&options.stop_on);
     return end.signal ? signals_die_of(end.signal) : end.status;
 }
 
@@ -168,6 +188,10 @@ static const struct flag flags[] = {
      .value = "DURATION",
      .help = "End a job that makes no progress for this long, after taking its stacks. Without it "
              "a stall is only reported."},
+    {.name = "stop-on",
+     .value = "CAUSE",
+     .help = "End the job at this warning, such as model.nan, as a failure with this cause. May be "
+             "repeated."},
     {.name = "grace",
      .value = "DURATION",
      .help = "Time between TERM and KILL when rerail ends a job, and the time that a rescue may "
@@ -213,7 +237,8 @@ static const struct flag flags[] = {
              "termination log."},
     {.name = "notify",
      .value = "COMMAND",
-     .help = "Run this shell command at a stall, a failure and the end, with the verdict's JSON as "
+     .help = "Run this shell command at a warning, a stall, a failure and the end, with the "
+             "verdict's JSON as "
              "its input."},
     {.name = "no-hook",
      .help = "Put nothing inside the job's processes: no fork guard, steps or stacks."},
@@ -232,9 +257,11 @@ const struct command run_command = {
     .summary = "Guard a job: record it, explain its failure, restart it",
     .description =
         "Runs a job with its input, output, signals and exit status unchanged. It records "
-        "the run, guards forked workers, reports stalls, and prints the verdict if the job fails.",
+        "the run, guards forked workers, warns of NaN, leaks and stalls, and prints the verdict if "
+        "the job fails.",
     .statuses =
-        "The job's own, and its fatal signal is raised again. 124 ended as hung, 125 bad usage or "
+        "The job's own, and its fatal signal is raised again. 124 ended as hung or by --stop-on, "
+        "125 bad usage or "
         "could not start, 126 not executable, 127 not found; with --exit-by-cause, 93 a retry is "
         "hopeless.",
     .flags = flags,

@@ -19,9 +19,12 @@
 #include "run/recover/scheduler.h"
 #include "run/recover/srun.h"
 #include "run/registration.h"
+#include "run/snapshot.h"
 #include "run/stall.h"
 #include "run/stop_watch.h"
 #include "run/survey.h"
+#include "run/warning_watch.h"
+#include "run/warnings.h"
 #include "run/watch/exit_evidence.h"
 
 /* Ranks that outlive their launcher by a moment may still be writing why. */
@@ -65,7 +68,7 @@ static void begin(struct supervisor *supervisor, int64_t number)
     AUTO_FREE char *number_text = text_format("%lld", (long long)number);
     environment_set(&supervisor->environment, VARIABLE_ATTEMPT, number_text);
     supervisor->evidence = diagnose_begin(supervisor->rules);
-    supervisor->evidence.logs_in_order = true;
+    supervisor->evidence.logs_in_order = supervisor->evidence.live = true;
     evidence_open(&supervisor->evidence, journal->recorder.open ? journal->recorder.stem : "output",
                   NULL);
     supervisor->news = 0;
@@ -110,7 +113,7 @@ static void pass_on_end_of_output(struct supervisor *supervisor)
 
 /* Returns whether it had to be ended. */
 static bool watch(struct supervisor *supervisor, struct survey *survey, struct resume_check *resume,
-                  attempt_stop_handler *on_stop, void *context)
+                  struct warning_watch *warnings, attempt_stop_handler *on_stop, void *context)
 {
     pid_t root = supervisor->tree.root;
     double timeout = supervisor->options->hang_timeout;
@@ -131,6 +134,11 @@ static bool watch(struct supervisor *supervisor, struct survey *survey, struct r
         sampler_tick(&supervisor->sampler, now);
         stop_watch_tick(&stop, supervisor);
         survey_tick(survey);
+        snapshot_tick(supervisor, now);
+        if (warning_watch_tick(warnings, now)) {
+            supervisor_end_job(supervisor);
+            return true;
+        }
         if (now < next_check)
             continue;
         next_check = now + watchdog_interval(&supervisor->watchdog);
@@ -212,13 +220,15 @@ static void note_exit(struct supervisor *supervisor, const struct attempt *attem
 }
 
 static void judge(struct supervisor *supervisor, struct survey *survey, struct resume_check *resume,
-                  struct attempt *attempt)
+                  struct warning_watch *warnings, struct attempt *attempt)
 {
-    bool failed = attempt->wait_status || attempt->hung;
     if (supervisor->late_bytes)
         intake_note_late(supervisor->evidence.intake, supervisor->late_offset,
                          supervisor->late_bytes);
     evidence_close(&supervisor->evidence);
+    warning_watch_finish(warnings, attempt->wait_status || attempt->hung);
+    attempt->hung |= warnings_stopping(supervisor) != NULL;
+    bool failed = attempt->wait_status || attempt->hung;
     if (supervisor->stop_signal || (failed && supervisor->sampler.reaches_other_machines))
         scheduler_read_notice(supervisor);
     if (failed && !attempt->hung && !supervisor->stop_signal)
@@ -285,6 +295,7 @@ struct attempt attempt_run(struct supervisor *supervisor, int64_t number,
         supervisor->relay.job_fds[0] = supervisor->relay.job_fds[1] = -1;
     }
     struct resume_check resume = resume_check_begin(supervisor);
+    struct warning_watch *warnings = warning_watch_new(supervisor);
     attempt.launch_error =
         job_tree_launch(&supervisor->tree, supervisor->command.items, supervisor->environment.items,
                         supervisor->relay.job_fds, &supervisor->signals, &supervisor->keeper);
@@ -294,7 +305,7 @@ struct attempt attempt_run(struct supervisor *supervisor, int64_t number,
         process_close_inherited();
     pid_t root = supervisor->tree.root;
     struct survey survey = {.supervisor = supervisor};
-    attempt.hung = watch(supervisor, &survey, &resume, on_stop, context);
+    attempt.hung = watch(supervisor, &survey, &resume, warnings, on_stop, context);
     foreground_reclaim(root);
     attempt.wait_status = attempt.launch_error ? W_EXITCODE(launch_status(attempt.launch_error), 0)
                           : supervisor->tree.root ? SIGKILL
@@ -310,6 +321,6 @@ struct attempt attempt_run(struct supervisor *supervisor, int64_t number,
     progress_take_printed(&supervisor->progress, supervisor->rules, &supervisor->workers);
     attempt.printed_progress = supervisor->progress.news.advances > 0;
     attempt.seconds = clock_steady() - started;
-    judge(supervisor, &survey, &resume, &attempt);
+    judge(supervisor, &survey, &resume, warnings, &attempt);
     return attempt;
 }

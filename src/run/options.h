@@ -24,6 +24,7 @@ struct run_options {
     bool no_hook, no_record, no_gpu_watch, colour;
     double hang_timeout; /* 0 to only report stalls */
     double grace;
+    struct strings stop_on; /* the ids of warnings; owned */
 
     int64_t restarts; /* -1 where not given */
     VEC(struct retry_override) overrides;

@@ -18,6 +18,8 @@
 #include "run/recover/room.h"
 #include "run/recover/scheduler.h"
 #include "run/registration.h"
+#include "run/snapshot.h"
+#include "run/warnings.h"
 
 /* A container or a batch job takes its processes with it when we exit. */
 #define NOTIFY_SECONDS 2.0
@@ -39,6 +41,7 @@ static void prepare_environment(struct supervisor *supervisor)
                     listening && (!options->no_hook || options->spill) ? supervisor->workers.address
                                                                        : NULL);
     rescue_prepare(supervisor);
+    warnings_prepare(supervisor, &options->stop_on);
     if (options->spill) {
         struct memory memory = memory_read("");
         supervisor_read_gpus(supervisor, SUPERVISOR_GLANCE_SECONDS);
@@ -126,9 +129,12 @@ static bool pruning_is_done(struct supervisor *supervisor)
     return !supervisor->pruner;
 }
 
-static void tear_down(struct supervisor *supervisor)
+static void tear_down(struct supervisor *supervisor, struct run_end end)
 {
-    journal_add(&supervisor->journal, journal_event(&supervisor->journal, "end"));
+    snapshot_free(supervisor);
+    json_t *event = journal_event(&supervisor->journal, "end");
+    json_put_count(event, end.signal ? "signal" : "status", end.signal ? end.signal : end.status);
+    journal_add(&supervisor->journal, event);
     supervisor_flush_record(supervisor, SUPERVISOR_RECORD_END_SECONDS);
     supervisor_wait(supervisor, NOTIFY_SECONDS, notifications_are_done);
     supervisor_wait(supervisor, PRUNE_SECONDS, pruning_is_done);
@@ -193,7 +199,7 @@ static struct run_end end_of(const struct supervisor *supervisor, const struct a
     /* srun reports whichever node's status was the highest. */
     bool node_hung = status && supervisor->sampler.reaches_other_machines &&
                      json_object_get(attempt->verdict.cause.facts, "quiet_seconds");
-    if (attempt->hung || node_hung)
+    if (attempt->hung || node_hung || json_object_get(attempt->verdict.cause.facts, "stop_on"))
         return (struct run_end){RUN_HUNG, 0};
     return WIFSIGNALED(status) ? (struct run_end){0, WTERMSIG(status)}
                                : (struct run_end){WEXITSTATUS(status), 0};
@@ -245,6 +251,6 @@ struct run_end run_job(const struct run_options *options, struct rules *rules)
                  earlier_runs_read(supervisor) && room_wait(supervisor, 0);
     struct run_end end = ready ? run_attempts(supervisor)
                                : (struct run_end){RUN_CANNOT_START, supervisor->stop_signal};
-    tear_down(supervisor);
+    tear_down(supervisor, end);
     return end;
 }

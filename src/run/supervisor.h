@@ -79,7 +79,7 @@ struct supervisor {
 struct attempt {
     int launch_error; /* the errno of an exec that failed, or 0 */
     int wait_status;
-    bool hung;     /* we ended it */
+    bool hung;     /* we ended it: as hung, or for --stop-on */
     int64_t steps; /* on any node */
     bool printed_progress;
     double seconds;

@@ -307,11 +307,36 @@ TEST(only_steady_growth_is_a_leak)
     assert_false(climbs(leaking, 3));
 }
 
+TEST(a_nan_is_retried_until_it_comes_at_the_same_step)
+{
+    static const struct {
+        struct nan_place first, second;
+        enum action action;
+    } cases[] = {
+        {{true, 120, 120, 0}, {true, 120, 20, 7}, ACTION_STOP},
+        {{true, 120, 120, 0}, {true, 121, 20, 7}, ACTION_STOP},
+        {{true, 120, 120, 0}, {true, 110, 10, 7}, ACTION_RESTART},
+        /* The checkpoint's name gives no step. */
+        {{true, 120, 120, 0}, {true, -1, 20, 7}, ACTION_RESTART},
+        {{true, -1, 20, 7}, {true, -1, 20, 7}, ACTION_STOP},
+        {{true, -1, 20, 7}, {true, -1, 21, 7}, ACTION_RESTART},
+        {{true, -1, -1, 7}, {true, -1, -1, 7}, ACTION_STOP},
+        {{false, 120, 120, 0}, {true, 120, 120, 0}, ACTION_RESTART},
+    };
+    for (size_t i = 0; i < countof(cases); i++) {
+        struct failure failures[] = {FAILED(RETRY_NO, .nan = cases[i].first),
+                                     FAILED(RETRY_NO, .nan = cases[i].second)};
+        assert_int_equal(policy_decide(&(struct run_options){.restarts = 3}, failures, 2).action,
+                         cases[i].action);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_policy_follows_the_advice),
         cmocka_unit_test(a_restart_that_would_change_nothing_needs_retry),
+        cmocka_unit_test(a_nan_is_retried_until_it_comes_at_the_same_step),
         cmocka_unit_test(an_evaluation_is_shrunk_alone),
         cmocka_unit_test(shrinking_keeps_the_effective_batch_or_refuses),
         cmocka_unit_test(a_stall_waits_on_the_jobs_own_rhythm),

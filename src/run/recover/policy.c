@@ -69,6 +69,26 @@ static const char *find_refusal(const struct failure *last, const struct failure
     return NULL;
 }
 
+/* A checkpoint's name may give the step that it ended, or the next. */
+static bool is_same_nan(struct nan_place a, struct nan_place b)
+{
+    bool same_start = a.start == b.start;
+    if (same_start && a.own_step >= 0 && b.own_step >= 0)
+        return a.own_step == b.own_step;
+    return a.step >= 0 && b.step >= 0 ? llabs(a.step - b.step) <= 1 : same_start;
+}
+
+/* A NaN that a fault of the moment caused does not come again. One that the data causes does. */
+static struct decision go_back_before_nan(const struct failure *failures, size_t count)
+{
+    for (size_t i = 0; i + 1 < count; i++) {
+        if (failures[i].nan.stopped && is_same_nan(failures[i].nan, failures[count - 1].nan))
+            return stop(RETRY_NO, true, "the NaN came again at the same step");
+    }
+    return (struct decision){
+        .action = ACTION_RESTART, .retry = RETRY_SAME, .reason = "the NaN may not come again"};
+}
+
 /* What the advice calls for, budget aside. */
 static struct decision follow_advice(const struct run_options *options,
                                      const struct failure *failures, size_t count)
@@ -81,6 +101,8 @@ static struct decision follow_advice(const struct run_options *options,
     /* A scheduler ends a job with the same signal as a user does. */
     if (last->cancelled && last->retry != RETRY_REQUEUE)
         return stop(retry, false, "the job was cancelled");
+    if (last->nan.stopped && chosen == RETRY_UNSET && options->restarts > 0)
+        return go_back_before_nan(failures, count);
     const char *refusal = chosen == RETRY_UNSET && retry != RETRY_REQUEUE
                               ? find_refusal(last, count > 1 ? &last[-1] : NULL)
                               : NULL;

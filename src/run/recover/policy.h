@@ -2,6 +2,7 @@
 #pragma once
 
 #include "run/options.h"
+#include "run/recover/after_nan.h"
 
 struct failure {
     const struct cause *cause;
@@ -12,6 +13,7 @@ struct failure {
     double seconds;
     int64_t steps;    /* of this attempt alone */
     uint64_t figures; /* a hash of the progress that it printed, or 0 */
+    struct nan_place nan;
 
     /* These are needed only of the latest. */
     bool exited_by_itself, timed_out, finished_training, no_batch_fits;

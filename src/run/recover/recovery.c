@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "run/process/environment.h"
 #include "run/process/say.h"
+#include "run/recover/after_nan.h"
 #include "run/recover/room.h"
 #include "run/recover/scheduler.h"
 #include "run/recover/shrink_plan.h"
@@ -134,7 +135,8 @@ static struct decision decide(const struct recovery *recovery, struct failure la
                 (struct failure){.signature = (uint64_t)json_get_count(result, "signature"),
                                  .seconds = json_get_number(result, "seconds"),
                                  .steps = json_get_count(result, "steps"),
-                                 .figures = (uint64_t)MAX(json_get_count(result, "figures"), 0)};
+                                 .figures = (uint64_t)MAX(json_get_count(result, "figures"), 0),
+                                 .nan = after_nan_get(result)};
     }
     failures[count - 1] = latest;
     return policy_decide(options_of(recovery), failures, count);
@@ -193,6 +195,7 @@ static void record_result(struct recovery *recovery, const struct attempt *attem
         json_put_text(event, "cause_id", cause->id);
         json_put_count(event, "signature", (int64_t)signature_of(cause));
         json_put_count(event, "figures", (int64_t)figures_of(recovery->supervisor));
+        after_nan_put(event, after_nan_place(verdict, &recovery->start_point.handed));
         json_put_text(event, "action", action_names[decision->action]);
         json_put_text(event, "reason", decision->reason);
         json_object_set_new(event, "expand_segments", json_boolean(decision->expand_segments));
@@ -243,6 +246,7 @@ static struct failure describe(const struct recovery *recovery, const struct att
         .seconds = attempt->seconds,
         .steps = attempt->steps,
         .figures = figures_of(recovery->supervisor),
+        .nan = after_nan_place(verdict, &recovery->start_point.handed),
         .exited_by_itself = last_attempt_exited_by_itself(last),
         .timed_out = last_attempt_timed_out(last),
         .finished_training = last_attempt_finished_training(last),

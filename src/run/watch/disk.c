@@ -74,7 +74,7 @@ static struct save_ends split_by(const struct written_files *files, const json_t
             vec_free(&ends);
             break;
         }
-        if (number > before)
+        if (!ends.count || number > before)
             vec_push(&ends, index);
         ends.items[ends.count - 1] = index;
         before = number;
