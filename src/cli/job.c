@@ -9,6 +9,7 @@
 #include "record/history.h"
 #include "record/replay.h"
 #include "record/store.h"
+#include "record/summary.h"
 
 /* What has been read of one job's files. */
 struct reading {
@@ -82,8 +83,11 @@ static bool explain_run(struct rules *rules, const char *path, struct verdict *v
     if (!record_open(&record, path, true, error))
         return false;
     json_t *history = history_read(&record);
+    json_t *run = summary_with_attempts(rules, &record, running);
     *verdict = replay_run(rules, &record, running);
     verdict->history = history;
+    json_decref(verdict->run);
+    verdict->run = run;
     return true;
 }
 

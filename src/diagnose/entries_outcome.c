@@ -13,6 +13,8 @@ static bool ended_a_process_after_all(const struct matter *matter)
     /* Ranks that wait for each other cannot go on for long without one of them. */
     bool survived = failure->role == ROLE_SYMPTOM &&
                     (error->long_ago || rank_set_has(&failure->ranks, finding_rank(error)));
+    /* The hook saw the process leave with no error, so the earlier one had been handled. */
+    survived |= failure->rule == rules_event(matter->evidence->rules, "exited-by-itself");
     return failure->role >= ROLE_SYMPTOM && !finding_cause(failure)->derails && error->outlived &&
            !error->restarted && error->uncaught && finding_may_be_cause(error) &&
            error->role <= ROLE_VAGUE && !survived;

@@ -186,6 +186,9 @@ static void add_inside(struct evidence *evidence, const struct record *record, i
 {
     evidence->reports = json_array();
     evidence->process_ends = json_array();
+    const json_t *events = record->nodes.items[0].events;
+    evidence->seconds = json_get_number(record_last(events, "exit", attempt), "time") -
+                        json_get_number(record_last(events, "attempt", attempt), "time");
     vec_each(node, &record->nodes) {
         size_t index;
         json_t *event;

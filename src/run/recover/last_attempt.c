@@ -83,16 +83,6 @@ json_t *last_attempt_find(const struct last_attempt *last, const char *name)
     return NULL;
 }
 
-/* For want of anything else, the verdict goes back to an error that the job had worked past. */
-static bool cause_was_outlived(const struct verdict *verdict)
-{
-    vec_each(why, &verdict->why) {
-        if (why->fate == FATE_WON && text_equal(why->reason, "ended-a-process-after-all"))
-            return true;
-    }
-    return false;
-}
-
 bool last_attempt_exited_by_itself(const struct last_attempt *last)
 {
     const json_t *exit = last_attempt_find(last, "exited-by-itself");
@@ -103,8 +93,7 @@ bool last_attempt_exited_by_itself(const struct last_attempt *last)
         text_equal(cause->id, "dist.peer-died") && evidence_may_be_from(exit, &cause->origin);
     bool printed_long_before = json_is_true(json_object_get(exit, "outlived_errors")) &&
                                cause->frame.line && evidence_may_be_from(exit, &cause->origin);
-    return text_equal(cause->id, "unknown") || peers_missed_it || printed_long_before ||
-           cause_was_outlived(last->verdict);
+    return text_equal(cause->id, "unknown") || peers_missed_it || printed_long_before;
 }
 
 bool last_attempt_timed_out(const struct last_attempt *last)
