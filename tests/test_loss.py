@@ -139,8 +139,9 @@ def test_each_form_gives_the_step_at_which_it_went_wrong(form):
     assert 0.2 < facts["from_loss"] < 0.3
 
 
-@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
-def test_each_form_gives_the_curve_and_is_warned_of_while_it_runs(form):
+@pytest.mark.parametrize("name", FORMS)
+def test_each_form_gives_the_curve_and_is_warned_of_while_it_runs(name):
+    form = FORMS[name]
     seen = follow(printed([*falling(59), 0.5], form))
     assert (seen["said"], seen["loss"], seen["steps"]) == ([], 0.5, 600)
     assert seen["curve"]["unit"] == "step"
@@ -148,9 +149,11 @@ def test_each_form_gives_the_curve_and_is_warned_of_while_it_runs(form):
     # Megatron leaves out a loss that is NaN.
     nan_event = "gradients-nan" if form is megatron else "loss-nan"
     for bad, event in ((NAN, nan_event), (729, "loss-diverged")):
-        (said,) = follow(printed(falling(60) + [bad] * 30, form))["said"]
+        (said,) = follow(printed(falling(60) + [bad] * 130, form))["said"]
         assert said["what"] == event
-        assert said["facts"]["first_step"] == 610 < said["said_at_step"] <= 660
+        assert said["facts"]["first_step"] == 610 < said["said_at_step"]
+        # Keras shows a mean, which one bad step leaves NaN until the epoch ends.
+        assert said["said_at_step"] <= (1630 if "keras" in name and bad is NAN else 660)
 
 
 def epochs(losses, size, form):
@@ -217,6 +220,10 @@ QUIET = {
     "a nan in the running average": printed(
         falling(30), lambda step, loss: f"step {step} Loss {loss} (nan)\n"
     ),
+    "a mean that is nan until its epoch ends": "".join(
+        keras(n // 90 + 1, n % 90 + 1, NAN if 100 < n < 180 else loss).replace("/20", "/90")
+        for n, loss in enumerate(falling(270))
+    ),
     "a nan now and then": printed([*falling(9), NAN] * 5),
     "settings": "best_loss: inf\nloss=inf\nloss_scale: 0\nstop_on_nan_loss: 1\n",
     "a bar with no loss yet": "Epoch 0: "
@@ -276,6 +283,7 @@ def test_steps_that_are_counted_by_epoch():
     assert warning(log, "model.nan")["facts"]["since"] == "step 5 of epoch 3"
     seen = follow(log)
     assert (seen["steps"], seen["curve"]["nan_from"]) == (None, 45)
+    assert seen["said"][0]["facts"]["since"] == "step 5 of epoch 3"
 
 
 def test_trainers_lines_that_waited_in_a_buffer_are_placed_by_their_epoch():

@@ -69,7 +69,8 @@ static bool is_bar(const struct raw_line *line)
 
 static void note_words(struct loss_reader *reader, const struct figures *figures)
 {
-    reader->contest_lines += figures->contest && reader->contest_lines < INT16_MAX;
+    /* Before the first loss, such a word may be a setting. */
+    reader->contest |= figures->contest && (figures->loss.known || reader->loss.known);
     if (figures->names_phase && !figures->loss.known)
         series_may_begin_phase(&reader->series);
 }

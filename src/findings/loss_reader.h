@@ -12,7 +12,7 @@ struct loss_reader {
     struct saves saves;
     struct figure loss, grad_norm, loss_scale; /* the latest */
     struct moment latest;
-    int contest_lines; /* that only a GAN or reinforcement learning prints */
+    bool contest;      /* the job is a GAN or reinforcement learning */
     bool lost_a_part;  /* of the log, which a record did not keep */
     bool out_of_order; /* the losses waited in a buffer, while bars and loggers' lines did not */
 

@@ -8,7 +8,6 @@
 #include "findings/loss_reader.h"
 
 enum {
-    CONTEST_LINES = 3,
     /* The reasoner takes a warning that came this often to have lasted, if nothing followed it. */
     LASTING_COUNT = 3,
 };
@@ -70,7 +69,7 @@ static const struct series *find_diverged(const struct loss_reader *reader, bool
 {
     const struct series *candidates[] = {series_main(&reader->series),
                                          series_successor(&reader->series)};
-    for (size_t i = 0; i < countof(candidates) && reader->contest_lines < CONTEST_LINES; i++) {
+    for (size_t i = 0; i < countof(candidates) && !reader->contest; i++) {
         const struct series *series = candidates[i];
         if (series && divergence_find(&series->curve, ended, found) &&
             (found->exploded || !series->partial))

@@ -10,6 +10,8 @@ enum {
     LOSS_READINGS = 3,
     LOSS_STEPS = 20,
     LOSS_READINGS_WITH_NO_STEP = 8,
+    /* An epoch may be too long to wait for its end. */
+    AVERAGE_STEPS = 1000,
     /* It may also halve its scale 32 times before its first sound step. */
     NORM_READINGS = 8,
     NORM_STEPS = 50,
@@ -31,6 +33,7 @@ static void extend(struct streak *streak, const struct reading *reading, bool do
         streak->first = reading->moment;
         streak->origin = reading->origin;
         streak->doubtful = doubtful;
+        streak->averaged = reading->figures.averaged;
         /* A bar is drawn at a new step before it is given that step's loss. */
         if (reading->repeat && streak->earlier.loss.known)
             streak->sound = streak->earlier;
@@ -45,7 +48,7 @@ static void end(struct streak *streak, const struct reading *reading, struct fig
     /* Another rank may still be finite at the step at which one is not, or be slow to print. */
     if (reading->behind || (reading->repeat && streak->count))
         return;
-    if (!streak->doubtful)
+    if (!streak->doubtful && !streak->averaged)
         streak->outlived = MAX(streak->outlived, streak->count);
     streak->count = 0;
     streak->earlier = reading->repeat ? streak->earlier : streak->sound;
@@ -139,9 +142,12 @@ static bool is_unusual(const struct streak *streak)
 
 static bool loss_is_lost(const struct streak *streak, bool ended)
 {
+    bool one_epoch = streak->last.steps - streak->first.steps ==
+                     streak->last.position.step - streak->first.position.step;
+    int64_t steps = streak->averaged && one_epoch ? AVERAGE_STEPS : LOSS_STEPS;
     return is_unusual(streak) &&
            ((ended && !streak->doubtful) ||
-            has_lasted(streak, LOSS_READINGS, LOSS_STEPS, LOSS_READINGS_WITH_NO_STEP));
+            has_lasted(streak, LOSS_READINGS, steps, LOSS_READINGS_WITH_NO_STEP));
 }
 
 static bool gradients_are_lost(const struct nan_watch *watch, bool ended)

@@ -29,6 +29,7 @@ struct streak {
     struct origin origin;
     char *text; /* of the first */
     uint64_t series;
+    bool averaged;               /* one bad step leaves this loss NaN for the rest of the epoch */
     bool doubtful;               /* it may be a setting, a metric or a bar with no loss yet */
     int64_t outlived;            /* the count of the longest that the job got over */
     struct sound sound, earlier; /* the last before it, and the last of the step before that */

@@ -284,6 +284,8 @@ struct figures figures_read(const char *text)
     }
     figures->name = figures->name * 131 + parse.losses;
     figures->partial = parse.standing < STANDING_PLAIN && parse.losses > 1;
+    figures->averaged =
+        strstr(text, " - loss: ") && (strstr(text, "/step - ") || strstr(text, " - ETA: "));
     figures->bar = strstr(text, "%|");
     figures->dictionary = strstr(text, "{'loss': ");
     figures->position.global = parse.counter == COUNTER_GLOBAL || figures->dictionary ||

@@ -26,6 +26,7 @@ struct figures {
     int64_t rank, phase; /* -1 where the line names none. A phase is a fold, a stage or a trial. */
     uint64_t name;       /* a hash of the loss's name and of how many others the line has */
     bool partial;        /* the loss is one of several terms */
+    bool averaged;       /* it is Keras's mean of the epoch so far */
     bool bar;            /* the line is a progress bar */
     bool dictionary;     /* it is Trainer's {'loss': ...}, whose step is on the bar beside it */
     bool evaluating;     /* it is about validation or a test */
