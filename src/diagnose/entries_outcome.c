@@ -6,6 +6,12 @@
 /* More lines than trackers and job scripts print after a job's end. */
 enum { OLD_NEWS_LINES = 300 };
 
+static bool is_a_forecast(const struct matter *matter)
+{
+    return matter->finding->sighted && matter->finding->role == ROLE_WARNING &&
+           json_object_get(matter->finding->facts, "left_seconds");
+}
+
 static bool ended_a_process_after_all(const struct matter *matter)
 {
     const struct finding *error = matter->finding;
@@ -73,6 +79,9 @@ static bool a_thread_died(const struct matter *matter)
 const struct question question_of_background = {
     "Does a finding that was set aside lie behind the failure, and so become the cause?",
     (const struct entry[]){
+        {"only-a-forecast", NO, is_a_forecast,
+         "rerail warned that memory or a disk would run out later. That does not show that it "
+         "did."},
         {"ended-a-process-after-all", YES, ended_a_process_after_all,
          "Work seemed to follow an uncaught error, but the job then failed with only a symptom. "
          "That work was the other ranks', or output that came late."},

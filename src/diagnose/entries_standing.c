@@ -44,6 +44,11 @@ static bool lasted_to_the_end(const struct matter *matter)
            (finding->outlived || matter->evidence->ending == ENDING_SUCCESS);
 }
 
+static bool was_warned_of_live(const struct matter *matter)
+{
+    return matter->finding->sighted && matter->finding->lasting;
+}
+
 static bool job_exited_with_0(const struct matter *matter)
 {
     return matter->evidence->ending == ENDING_SUCCESS;
@@ -98,6 +103,8 @@ const struct question question_of_past = {
          "The job started again after it. Only the last run in a log is judged."},
         {"lasted-to-the-end", NO, lasted_to_the_end,
          "A warning that kept coming until the job finished, such as a NaN loss, still counts."},
+        {"warned-while-running", NO, was_warned_of_live,
+         "rerail warned of it while the job ran, and that stands however the job ended."},
         {"exited-with-0", YES, job_exited_with_0,
          "rerail saw the job exit with status 0, so nothing that it printed was a failure."},
         {"outlived", YES, was_outlived, "The job went on working after it."},

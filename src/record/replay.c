@@ -10,7 +10,9 @@
 #include "findings/intake.h"
 #include "record/flight_events.h"
 #include "record/output.h"
+#include "record/quiet.h"
 #include "record/setup.h"
+#include "record/stop_on.h"
 
 #define each_event(event, index, node, attempt)                                                    \
     json_array_foreach((node)->events, index, event)                                               \
@@ -176,6 +178,7 @@ static void add_sightings(struct evidence *evidence, const struct record_node *n
                                    : NULL;
         if (!seen)
             continue;
+        stop_on_take_warning(evidence, seen, event);
         seen->peer_failed_first = peer_failed && stands;
         seen->went_on = event == request &&
                         (!stands || (running && !json_is_true(json_object_get(event, "final"))));
@@ -228,7 +231,7 @@ static enum ending find_ending(const json_t *events, int64_t attempt, bool runni
     /* Lightning exits with 0 when it is told to stop, and so may a job that was ended as hung. */
     const json_t *stop = standing_stop(events, attempt, running);
     bool interrupted =
-        (stop && json_is_true(json_object_get(stop, "final"))) ||
+        (stop && json_is_true(json_object_get(stop, "final"))) || stop_on_ended(events, attempt) ||
         json_is_true(json_object_get(record_last(events, "stall", attempt), "ended"));
     return json_get_count(exit, "status") == 0 && !interrupted ? ENDING_SUCCESS : ENDING_FAILURE;
 }
@@ -287,5 +290,7 @@ struct verdict replay_run(struct rules *rules, struct record *record, bool runni
         if (lead ? with_lead : record_last(order[i].node->events, "attempt", attempt) != NULL)
             feed_output(&evidence, order[i].node, attempt, lead);
     }
-    return replay_conclude(&evidence, record, running);
+    struct verdict verdict = replay_conclude(&evidence, record, running);
+    quiet_describe(&verdict, record);
+    return verdict;
 }
