@@ -69,8 +69,6 @@ def act(model=None):
             weight.data.mul_(float("nan") if FAULT[2] == "nan" else 0.5)
     if FAULT[2] in ("raise", "nan", "swap"):
         raise ValueError(f"planted in attempt {ATTEMPT}")
-    if FAULT[2] == "cuda":
-        raise RuntimeError("CUDA error: unknown error")
     if FAULT[2] in ("term", "kill"):
         os.kill(os.getpid(), signal.SIGTERM if FAULT[2] == "term" else signal.SIGKILL)
     if FAULT[2] in ("term", "hang") and FAULT[0] != "timer":

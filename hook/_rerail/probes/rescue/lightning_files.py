@@ -99,7 +99,7 @@ def write(trainer: Any, path: str, note: identity.Note, place: Place) -> None:
 def _first_values(path: str) -> dict[str, Any]:
     """Our note and the step, which come first. Nothing is unpickled, so no code is run."""
     found: dict[str, Any] = {}
-    key = None
+    key: Any = None
     try:
         with zipfile.ZipFile(path) as archive:
             name = next(each for each in archive.namelist() if each.endswith("/data.pkl"))

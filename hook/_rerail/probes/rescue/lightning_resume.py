@@ -7,7 +7,6 @@ the loops are told that they are no longer restarting.
 
 from __future__ import annotations
 
-import itertools
 import os
 import sys
 import warnings
@@ -36,8 +35,9 @@ def has_only_indices(loaders: list[Any]) -> bool:
 
 
 def pass_over(iterator: Any, count: int) -> None:
-    for _ in itertools.islice(iterator, count):
-        pass
+    """Not with a `for` over it, since iter() makes Lightning's fetcher start again."""
+    for _ in range(count):
+        next(iterator, None)
 
 
 class Resumption:

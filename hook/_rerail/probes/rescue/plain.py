@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+from _rerail import compiler
 from _rerail.probes.rescue import wrapping
 
 TYPE_CHECKING = False
@@ -14,29 +15,18 @@ if TYPE_CHECKING:
 def hidden_hook(listener: Callable[[object], object]) -> Callable[..., None]:
     torch = sys.modules["torch"]
     release = tuple(map(int, sys.modules["torch.version"].__version__.split(".")[:2]))
-    frames = torch._C._dynamo.eval_frame
-    listen = wrapping.guarded(listener)
+    listen = compiler.unseen(wrapping.guarded(listener))
 
     def hook(optimizer: object, args: object, kwargs: object) -> None:
         # Dynamo folds this test to a constant, so a compiled step gains no graph break.
         if not (torch.compiler if release >= (2, 3) else torch._utils).is_compiling():
-            before = frames.set_eval_frame(None)
-            try:
-                listen(optimizer)
-            finally:
-                frames.set_eval_frame(before)
+            listen(optimizer)
 
     def as_traced(optimizer: object, args: object, kwargs: object) -> None:
         pass
 
     hook._torchdynamo_inline = as_traced  # type: ignore[attr-defined]
-    if hasattr(frames, "skip_code"):
-        frames.skip_code(hook.__code__)
-    else:
-        skip = frames._FrameAction.SKIP
-        frames.set_code_exec_strategy(hook.__code__, frames._FrameExecStrategy(skip, skip))
-    # The hook is called outside the lifecycle's care, so this is tried here, where it may fail.
-    frames.set_eval_frame(frames.set_eval_frame(None))
+    compiler.skip(hook)
     return hook
 
 

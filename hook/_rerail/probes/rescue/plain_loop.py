@@ -119,7 +119,7 @@ class PlainTraining(training.Training):
 
     def frames(self) -> list[FrameType]:
         """Outermost first."""
-        frames = []
+        frames: list[FrameType] = []
         frame = sys._current_frames().get(self.thread)
         while frame:
             frames.insert(0, frame)

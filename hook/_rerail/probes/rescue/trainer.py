@@ -144,7 +144,7 @@ def on_train(arguments: dict[str, Any]) -> None:
 
 def begin(handler: Any) -> None:
     plan = _plans.get(handler)
-    trainer = plan and plan.trainer()
+    trainer = plan.trainer() if plan else None
     if not plan or trainer is None:
         unplanned = training.Training(0, 1)
         unplanned.framework = "trainer"

@@ -117,7 +117,7 @@ class Buffer:
 
     def live(self) -> Any:
         module = self.module()
-        tensor = None if module is None else module._buffers.get(self.name)
+        tensor: Any = None if module is None else module._buffers.get(self.name)
         return tensor if is_plain(tensor) and not tensor.is_inference() else None
 
 

@@ -7,7 +7,7 @@ import sys
 from types import MethodType
 from typing import Any, Callable
 
-from _rerail import lifecycle
+from _rerail import compiler, lifecycle
 
 # The last error of a listener. It has dropped the probe, unless a signal handler raised it.
 last_error = ""
@@ -36,13 +36,18 @@ def is_dropped() -> bool:
     return not heard
 
 
+def _unseen(listener: Callable[..., object]) -> Callable[..., object]:
+    """A compiled step may call the function, as with Lightning's manual_backward()."""
+    return compiler.unseen(guarded(listener))
+
+
 def before(owner: object, name: str, listener: Callable[..., object]) -> None:
-    _wrap(owner, name, guarded(listener), "before_call")
+    _wrap(owner, name, _unseen(listener), "before_call")
 
 
 def after(owner: object, name: str, listener: Callable[..., object]) -> None:
     """The listener gets the call's first argument."""
-    _wrap(owner, name, guarded(lambda arguments, _: listener(arguments[0])), "after_call")
+    _wrap(owner, name, _unseen(lambda arguments, _: listener(arguments[0])), "after_call")
 
 
 def change(owner: type, name: str, listener: Callable[[dict[str, Any]], object]) -> None:
