@@ -136,8 +136,10 @@ static void look_behind(struct reasoning *reasoning)
         struct matter matter = {reasoning->evidence, judgement, finding, .failure = failure};
         const struct entry *entry =
             finding->restarted ? NULL : precedence_ask(&question_of_background, &matter);
-        if (!entry_says_yes(entry))
+        if (!entry_says_yes(entry)) {
+            trace_note(&judgement->trace, finding, (struct trace_step){entry, NULL});
             continue;
+        }
         bool better = !behind || (finding->outlived != behind->outlived ? finding->outlived
                                   : finding->outlived ? order_prefers(behind, finding)
                                                       : order_prefers(finding, behind));
