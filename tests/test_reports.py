@@ -183,7 +183,21 @@ def test_hostile_text_reads_as_it_was_written(browser, form):
         assert browser.each("script, img") == []
 
 
+def split(rank, loading, waiting, host=None):
+    parts = {"loading": loading, "computing": 0.8 - loading - waiting, "waiting": waiting}
+    return {"rank": rank, "host": host or f"node{rank // 8}", "split": {"seconds": 0.8, **parts}}
+
+
+def trained(ranks=64, host=None):
+    """A loss that falls and then becomes NaN, with one rank that computes and one that loads."""
+    points = [[step, 0.3 + 90 / (step + 12) + step % 70 / 400] for step in range(0, 5000, 20)]
+    odd = {13: (0.02, 0.02), 40: (0.26, 0.02)}
+    splits = [split(rank, *odd.get(rank, (0.02, 0.26)), host) for rank in range(ranks)]
+    return recorded("html", loss={"unit": "step", "points": points, "nan_from": 6225}, ranks=splits)
+
+
 PAGES = {
+    "training": trained,
     "memory": lambda: report("html", NEIGHBOR),
     "ranks": lambda: report("html", many_ranks(4096, 1337, silent=range(2048, 2080))),
     "few-ranks": lambda: report("html", many_ranks(16, 5, silent=[9])),
@@ -253,6 +267,17 @@ def test_a_runs_events_stand_where_they_happened(browser):
     assert places == pytest.approx([2900 / 7200, 3200 / 7200, 0.75], abs=0.01)
     assert browser.each(".events em") == ["stall", "attempt", "spill"]
     assert len(browser.each(".steps .line")) == 2
+
+
+def test_the_loss_and_the_split_of_a_step_are_to_scale(browser):
+    browser.open(trained(4096))
+    assert browser.each("#loss .limit", "e.getAttribute('d')") == ["M100.00 0v100"]
+    (line,) = browser.each("#loss .line", "e.getAttribute('d')")
+    assert line.startswith("M0.00 0.0L") and line.rpartition("L")[2].startswith("80.00 9")
+    assert "not finite from step 6225" in browser.each("#loss b")[0]
+    assert browser.each(".splits b") == ["ranks 0-12, 14-39, 41-4095", "rank 13", "rank 40"]
+    assert browser.each(".splits .computing", "e.style.width") == ["65%", "95%", "65%"]
+    assert tags(trained(host=HOSTILE)) == tags(trained())
 
 
 def test_a_real_run_is_charted(browser):

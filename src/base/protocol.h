@@ -30,6 +30,17 @@
 #define PROTOCOL_OUTPUT_COPY "output-copy"
 /* "count" of optimizer steps, and the "thread" that took them, whose id in the kernel is "task". */
 #define PROTOCOL_STEPS "steps"
+/*
+ * A "window" of the steps after its "first" and up to its "last". In microseconds it has its
+ * "span", the mean "step", its waits for the "loader" and for "peers", the time "queued" for a
+ * processor, the median of the "work" that is left, and the standard "work_error" and
+ * "loader_error".
+ *
+ * Beside it: whether the process is on a "gpu" and in a "pipeline", its "loader_workers" and
+ * "cpus", and "ddp_waits": for DDP's latest timed passes, each one's number and its wait on the
+ * GPU.
+ */
+#define PROTOCOL_PACE "pace"
 /* "package", "version" */
 #define PROTOCOL_PACKAGE "version"
 /*

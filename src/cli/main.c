@@ -4,9 +4,11 @@
 #include "cli/common.h"
 #include "cli/help.h"
 
+extern const struct command status_command;
+
 const struct command *const commands[] = {
-    &explain_command, &run_command,    &triage_command,     &runs_command, &doctor_command,
-    &causes_command,  &manual_command, &completion_command, NULL,
+    &explain_command, &run_command,    &status_command, &triage_command,     &runs_command,
+    &doctor_command,  &causes_command, &manual_command, &completion_command, NULL,
 };
 
 static const struct command *find_command(const char *name)

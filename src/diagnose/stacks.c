@@ -109,6 +109,11 @@ static struct group describe(const json_t *process)
     return group;
 }
 
+char *stacks_place(const json_t *process)
+{
+    return describe(process).place;
+}
+
 /* How much a process looks like one that trains, and not like a launcher or a helper. */
 static int standing(const json_t *process)
 {

@@ -16,6 +16,8 @@
 bool stacks_explain(const json_t *stacks, const struct rank_set *absent, json_t *sighting);
 /* Whether one of those processes is inside its data loader. */
 bool stacks_is_loading(const json_t *process);
+/* Such as "at train.py:41 in main, waiting for its data loader". The caller frees it. */
+char *stacks_place(const json_t *process);
 /* Whether a frame is in the user's own code. */
 bool stacks_is_users(const json_t *frame);
 /* Whether a stack with this innermost frame is in a call that waits for the other ranks. */

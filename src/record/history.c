@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "record/status_files.h"
 
 struct chart {
     json_t *series; /* by name */
@@ -82,6 +83,47 @@ static void add_marks(json_t *marks, struct chart *chart, const json_t *events, 
     }
 }
 
+static void note_split(json_t *by_rank, const json_t *process)
+{
+    AUTO_FREE char *key = text_format("%012lld", (long long)json_get_count(process, "rank"));
+    if (json_is_object(json_object_get(process, "split")))
+        json_object_set_new(by_rank, key,
+                            json_pack("{so so sO}", "rank",
+                                      json_count(json_get_count(process, "rank")), "host",
+                                      json_text(json_get_text(process, "host")), "split",
+                                      json_object_get(process, "split")));
+}
+
+/* A process tells of its whole run as it ends. Until then its node's snapshot tells of its last
+ * part. */
+static json_t *read_splits(const struct record *record)
+{
+    int64_t attempt = record_attempt(record->nodes.items[0].events);
+    json_auto_t *snapshots = status_files_read_all(record->path, attempt);
+    json_auto_t *by_rank = json_object();
+    size_t index, at;
+    json_t *item, *rank;
+    json_array_foreach(snapshots, index, item) {
+        json_array_foreach(json_object_get(item, "ranks"), at, rank)
+            note_split(by_rank, rank);
+    }
+    vec_each(node, &record->nodes) {
+        json_array_foreach(node->events, index, item) {
+            if (record_event_is(item, "process-end") && json_get_count(item, "attempt") == attempt)
+                note_split(by_rank, item);
+        }
+    }
+    AUTO_STRINGS keys = {0};
+    const char *key;
+    json_object_foreach(by_rank, key, rank)
+        strings_add(&keys, key);
+    strings_sort(&keys);
+    json_t *ranks = json_array();
+    vec_each(sorted, &keys)
+        json_array_append(ranks, json_object_get(by_rank, *sorted));
+    return ranks;
+}
+
 json_t *history_read(const struct record *record)
 {
     json_auto_t *by_name = json_object();
@@ -105,5 +147,6 @@ json_t *history_read(const struct record *record)
             thin(series);
         json_array_append(all, series);
     }
-    return json_pack("{sf so so}", "seconds", chart.seconds, "series", all, "marks", marks);
+    return json_pack("{sf so so so}", "seconds", chart.seconds, "series", all, "marks", marks,
+                     "ranks", read_splits(record));
 }

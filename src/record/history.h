@@ -6,6 +6,9 @@
  * null, "points": [[SECONDS, VALUE], ...]}], "marks": [{"at": SECONDS, "kind": "attempt", "stall"
  * or "spill", "text": "..."}]}
  *
+ * Where they are known it also has the "loss" as findings/losses.h gives its curve, and the "ranks"
+ * of the latest attempt, each with its "rank", "host" and the "split" of its step.
+ *
  * Times count from the run's start. A series has at most HISTORY_POINTS_MAX points.
  */
 #pragma once

@@ -80,6 +80,24 @@ void writer_output(struct writer *writer, const char *bytes, size_t length)
         fail(writer, writer->path);
 }
 
+void writer_snapshot(struct writer *writer, const char *line, size_t length, double look_seconds)
+{
+    if (writer->open)
+        status_files_write(writer->output.stem, line, length);
+    writer->look_seconds = look_seconds;
+}
+
+bool writer_has_new_question(struct writer *writer)
+{
+    if (writer->look_seconds <= 0 || clock_steady() < writer->next_look)
+        return false;
+    struct question before = writer->question;
+    if (writer->open)
+        writer->question = status_files_read_question(writer->path);
+    writer->next_look = clock_steady() + writer->look_seconds;
+    return writer->question.status != before.status || writer->question.stacks != before.stacks;
+}
+
 void writer_heartbeat(struct writer *writer)
 {
     if (writer->open)

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/units.h"
 #include "record/output.h"
+#include "record/status_files.h"
 
 #define WRITER_LEAD_OUTPUT_MAX (64 * MIB)
 #define WRITER_NODE_OUTPUT_MAX (16 * MIB)
@@ -18,6 +19,8 @@ struct writer {
     int events;
     int64_t event_bytes;
     struct output output;
+    struct question question; /* the latest of `rerail status` */
+    double look_seconds, next_look;
     struct error failure; /* empty until something fails; the caller reports it */
 };
 
@@ -28,5 +31,9 @@ void writer_join(struct writer *writer, const char *path, const char *node);
 /* Takes an event as its line. One that is not `essential` is dropped past the cap. */
 void writer_event(struct writer *writer, const char *line, size_t length, bool essential);
 void writer_output(struct writer *writer, const char *bytes, size_t length);
+/* Replaces the node's snapshot. From then on it looks for questions this often; never for 0. */
+void writer_snapshot(struct writer *writer, const char *line, size_t length, double look_seconds);
+/* Looks, if that is due. */
+bool writer_has_new_question(struct writer *writer);
 void writer_heartbeat(struct writer *writer);
 void writer_close(struct writer *writer);

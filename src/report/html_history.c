@@ -156,6 +156,8 @@ static void add_marks(struct markup *page, const struct axis *axis)
 
 void html_history(struct markup *page, const json_t *history)
 {
+    html_loss(page, json_object_get(history, "loss"));
+    html_splits(page, json_object_get(history, "ranks"));
     const json_t *series = json_object_get(history, "series");
     json_auto_t *sorted = details_marks(history);
     struct axis axis = {json_get_number(history, "seconds"), sorted, 0};

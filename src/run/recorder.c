@@ -18,7 +18,15 @@
 enum { PIPE_BYTES = 1 << 20, OUTPUT_BACKLOG_MAX = 4 << 20, BACKLOG_MAX = 8 << 20 };
 #define STUCK_SECONDS 0.25
 
-enum order_kind { ORDER_EVENT, ORDER_ATTEMPT, ORDER_OUTPUT, ORDER_SKIP, ORDER_PIN, ORDER_ANSWER };
+enum order_kind {
+    ORDER_EVENT,
+    ORDER_ATTEMPT,
+    ORDER_OUTPUT,
+    ORDER_SKIP,
+    ORDER_PIN,
+    ORDER_SNAPSHOT,
+    ORDER_ANSWER
+};
 
 /* `length` bytes follow it. */
 struct order {
@@ -29,6 +37,7 @@ struct reply {
     int64_t answers;
     bool open;
     char path[PATH_MAX], stem[PATH_MAX];
+    struct question question;
     struct error failure;
 };
 
@@ -36,7 +45,10 @@ struct reply {
 
 static void reply(struct writer *writer, int fd, int64_t answers)
 {
-    struct reply reply = {.answers = answers, .open = writer->open, .failure = writer->failure};
+    struct reply reply = {.answers = answers,
+                          .open = writer->open,
+                          .question = writer->question,
+                          .failure = writer->failure};
     if (writer->open) {
         text_store(reply.path, sizeof reply.path, writer->path, strlen(writer->path));
         text_store(reply.stem, sizeof reply.stem, writer->output.stem, strlen(writer->output.stem));
@@ -64,6 +76,9 @@ static void obey(struct writer *writer, const struct order *order, const char *b
         break;
     case ORDER_PIN:
         output_pin(&writer->output);
+        break;
+    case ORDER_SNAPSHOT:
+        writer_snapshot(writer, bytes, (size_t)order->length, (double)order->first / 1000);
         break;
     default:
         /* So that an answer also shows that the file system works. */
@@ -101,7 +116,11 @@ static _Noreturn void serve(struct recorder_place place, int fd, int replies)
             next_heartbeat = clock_steady() + RECORD_HEARTBEAT_SECONDS;
             writer_heartbeat(&writer);
         }
-        if (poll(&(struct pollfd){fd, POLLIN, 0}, 1, RECORD_HEARTBEAT_SECONDS * 1000) <= 0)
+        if (writer_has_new_question(&writer))
+            reply(&writer, replies, 0);
+        double rest = writer.look_seconds > 0 ? MAX(writer.next_look - clock_steady(), 0)
+                                              : RECORD_HEARTBEAT_SECONDS;
+        if (poll(&(struct pollfd){fd, POLLIN, 0}, 1, (int)(rest * 1000) + 1) <= 0)
             continue;
         ssize_t got = read(fd, buf_reserve(&orders, PIPE_BYTES), PIPE_BYTES);
         if (got <= 0)
@@ -197,6 +216,19 @@ void recorder_pin(struct recorder *recorder)
     give(recorder, (struct order){.kind = ORDER_PIN}, NULL);
 }
 
+void recorder_snapshot(struct recorder *recorder, const json_t *snapshot, double look_seconds)
+{
+    /* Where the folder does not answer, the room in the backlog is for events. */
+    if (recorder->backlog.length > OUTPUT_BACKLOG_MAX)
+        return;
+    AUTO_BUF line = {0};
+    json_add_dump(&line, snapshot, JSON_COMPACT);
+    give(recorder,
+         (struct order){ORDER_SNAPSHOT, (int64_t)line.length,
+                        .first = (int64_t)(look_seconds * 1000)},
+         line.data);
+}
+
 void recorder_ask(struct recorder *recorder)
 {
     give(recorder, (struct order){ORDER_ANSWER, .first = ++recorder->asked}, NULL);
@@ -222,6 +254,7 @@ static void take_reply(struct recorder *recorder, const struct reply *reply)
 {
     recorder->answered = MAX(recorder->answered, reply->answers);
     recorder->last_heard = clock_steady();
+    recorder->question = reply->question;
     if (!reply->open) {
         recorder->failure = reply->failure;
         stop(recorder);

@@ -8,7 +8,7 @@
 #include <sys/types.h>
 
 #include "base/error.h"
-#include "base/json.h"
+#include "record/status_files.h"
 
 enum { RECORDER_POLL_FDS = 2 };
 
@@ -29,8 +29,9 @@ struct recorder {
 
     /* By its latest answer. */
     bool open;
-    char *path, *stem;    /* of the run's folder, and of this node's files in it */
-    struct error failure; /* for the caller to report and clear */
+    char *path, *stem;        /* of the run's folder, and of this node's files in it */
+    struct question question; /* of `rerail status` */
+    struct error failure;     /* for the caller to report and clear */
 };
 
 void recorder_start(struct recorder *recorder, struct recorder_place place);
@@ -39,6 +40,9 @@ void recorder_begin_attempt(struct recorder *recorder, int64_t attempt);
 void recorder_output(struct recorder *recorder, const char *bytes, size_t length);
 /* Says that what was written lately holds a finding. */
 void recorder_pin(struct recorder *recorder);
+
+/* Replaces this node's snapshot, and has it look for questions this often; never for 0. */
+void recorder_snapshot(struct recorder *recorder, const json_t *snapshot, double look_seconds);
 
 /* Asks it to answer once all so far is written. */
 void recorder_ask(struct recorder *recorder);

@@ -6,11 +6,10 @@
 #include "run/channel/stack_query.h"
 #include "run/process/say.h"
 #include "run/registration.h"
+#include "run/snapshot.h"
 #include "run/watch/roles.h"
 
 #define DEFAULT_PATIENCE 600.0
-#define READ_SECONDS 10.0
-#define ANSWER_SECONDS 1.5
 #define DUMP_SECONDS 0.5
 #define FLIGHT_SECONDS 3.0
 
@@ -32,28 +31,6 @@ void stall_begin_attempt(struct supervisor *supervisor)
     progress_tick(&supervisor->progress, supervisor->rules, &supervisor->workers);
 }
 
-static void read_stacks(void *workers, int fd)
-{
-    stack_query_read(workers, fd);
-}
-
-static void take_stacks(struct supervisor *supervisor)
-{
-    struct workers *workers = &supervisor->workers;
-    VEC(int) memories = {0};
-    vec_each(worker, &workers->all) {
-        stack_query_ask(workers, worker);
-        if (worker->python.memory >= 0)
-            vec_push(&memories, worker->python.memory);
-    }
-    AUTO_BUF text = {0};
-    struct errand errand = {read_stacks, workers, READ_SECONDS, memories.items, memories.count};
-    enum errand_result result =
-        memories.count ? supervisor_run_errand(supervisor, errand, &text) : ERRAND_DONE;
-    stack_query_take_read(workers, result == ERRAND_HUNG ? NULL : &text);
-    vec_free(&memories);
-}
-
 static void note_life(struct supervisor *supervisor)
 {
     bool reported = supervisor->watchdog.reported;
@@ -72,7 +49,7 @@ static bool tick(struct supervisor *supervisor)
 /* Returns whether the job is at work. */
 static bool look(struct supervisor *supervisor)
 {
-    take_stacks(supervisor);
+    snapshot_take_stacks(supervisor);
     job_tree_scan(&supervisor->tree);
     /* What has been written must be seen as output, or it would count as a file that grows. */
     if (!relay_is_held_up(&supervisor->relay))
@@ -80,11 +57,6 @@ static bool look(struct supervisor *supervisor)
     relay_flush_sink(&supervisor->relay);
     return tick(supervisor) ||
            progress_look(&supervisor->progress, &supervisor->workers, &supervisor->tree);
-}
-
-static bool all_answered(struct supervisor *supervisor)
-{
-    return stack_query_all_answered(&supervisor->workers);
 }
 
 static bool flights_are_in(struct supervisor *supervisor)
@@ -151,7 +123,7 @@ bool stall_check(struct supervisor *supervisor)
     if (order == WATCHDOG_LOOK)
         return false;
     flight_query_ask_all(&supervisor->workers);
-    supervisor_wait(supervisor, ANSWER_SECONDS, all_answered);
+    snapshot_wait_for_stacks(supervisor);
     supervisor_wait(supervisor, FLIGHT_SECONDS, flights_are_in);
     /* All of that took time, in which the job may have stepped, ended or been suspended. */
     if (supervisor->workers.all_steps > supervisor->progress.steps || job_is_over(supervisor) ||

@@ -8,6 +8,7 @@
 #include "base/units.h"
 #include "run/channel/flight_query.h"
 #include "run/channel/imports.h"
+#include "run/channel/pace_log.h"
 #include "run/channel/packet.h"
 #include "run/channel/printed.h"
 #include "run/channel/stack_query.h"
@@ -110,6 +111,11 @@ static void take_steps(const struct message *message)
         buf_free(&workers->unwritten);
 }
 
+static void take_pace(const struct message *message)
+{
+    message->workers->pace_windows += pace_log_take(&message->worker->pace, message->fields);
+}
+
 static void take_package(const struct message *message)
 {
     json_t *noted = message->workers->noted;
@@ -209,23 +215,15 @@ static const struct {
     const char *name;
     void (*take)(const struct message *message);
 } table[] = {
-    {PROTOCOL_STEPS, take_steps},
-    {PROTOCOL_HELLO, take_hello},
-    {PROTOCOL_INTERPRETER, take_interpreter},
-    {PROTOCOL_DUMP_PIPE, take_dump_pipe},
-    {PROTOCOL_OUTPUT_COPY, take_output_copy},
-    {PROTOCOL_PACKAGE, take_package},
-    {PROTOCOL_IMPORT, take_import},
-    {PROTOCOL_REPORT, take_report},
-    {PROTOCOL_DROPPED, take_dropped},
-    {PROTOCOL_STACKS, take_stacks},
-    {PROTOCOL_GROUP, take_group},
-    {PROTOCOL_FLIGHT, take_flight},
-    {PROTOCOL_SYNC, take_sync},
-    {PROTOCOL_SPILL_READY, take_spill},
-    {PROTOCOL_SPILL, take_spill},
-    {PROTOCOL_SPILL_STEPS, take_spill},
-    {PROTOCOL_SPILL_REFUSED, take_spill},
+    {PROTOCOL_STEPS, take_steps},         {PROTOCOL_PACE, take_pace},
+    {PROTOCOL_HELLO, take_hello},         {PROTOCOL_INTERPRETER, take_interpreter},
+    {PROTOCOL_DUMP_PIPE, take_dump_pipe}, {PROTOCOL_OUTPUT_COPY, take_output_copy},
+    {PROTOCOL_PACKAGE, take_package},     {PROTOCOL_IMPORT, take_import},
+    {PROTOCOL_REPORT, take_report},       {PROTOCOL_DROPPED, take_dropped},
+    {PROTOCOL_STACKS, take_stacks},       {PROTOCOL_GROUP, take_group},
+    {PROTOCOL_FLIGHT, take_flight},       {PROTOCOL_SYNC, take_sync},
+    {PROTOCOL_SPILL_READY, take_spill},   {PROTOCOL_SPILL, take_spill},
+    {PROTOCOL_SPILL_STEPS, take_spill},   {PROTOCOL_SPILL_REFUSED, take_spill},
     {PROTOCOL_SPILL_OFF, take_spill},
 };
 

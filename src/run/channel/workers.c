@@ -12,6 +12,7 @@
 #include "base/units.h"
 #include "run/channel/flight_query.h"
 #include "run/channel/messages.h"
+#include "run/channel/pace_log.h"
 #include "run/channel/packet.h"
 #include "run/channel/printed.h"
 
@@ -42,6 +43,7 @@ static void free_worker(struct worker *worker)
     file_close(&worker->python.memory);
     file_close(&worker->dump_pipe);
     json_decref(worker->threads);
+    json_decref(worker->pace);
     printed_close(worker);
 }
 
@@ -50,7 +52,7 @@ void workers_begin_attempt(struct workers *workers)
     vec_each(worker, &workers->all)
         free_worker(worker);
     workers->all.count = 0;
-    workers->steps = workers->all_steps = 0;
+    workers->steps = workers->all_steps = workers->pace_windows = 0;
     workers->any_hooked = workers->any_ended = workers->steps_dropped = false;
     buf_free(&workers->unwritten);
     workers->fresh_start = workers->flight_rounds = 0;
@@ -96,6 +98,7 @@ static void note_end(struct workers *workers, const struct worker *worker)
     json_t *event = journal_event(workers->journal, "process-end");
     workers_put_identity(event, workers, worker);
     json_put_count(event, "steps", worker->steps);
+    json_object_set_new(event, "split", pace_log_split(worker->pace, false));
     int status = known ? (int)process.wait_status : 0;
     if (known)
         json_put_count(event, WIFSIGNALED(status) ? "signal" : "status",

@@ -18,6 +18,8 @@ struct worker {
     pid_t training_task;                  /* the kernel's id of that thread */
     int64_t after_output; /* the job's output when it began, if another had ended; else 0 */
 
+    json_t *pace; /* as channel/pace_log.h keeps it, or NULL */
+
     /* stack_query's. */
     struct python_process python;
     json_t *threads; /* its latest stacks, as base/protocol.h gives them; or NULL */
@@ -53,8 +55,9 @@ struct workers {
 
     /* Of this attempt. */
     VEC(struct worker) all;
-    int64_t steps;     /* the most that any has taken */
-    int64_t all_steps; /* of all together */
+    int64_t steps;        /* the most that any has taken */
+    int64_t all_steps;    /* of all together */
+    int64_t pace_windows; /* that have come, from all together */
     bool any_hooked, any_ended;
     bool steps_dropped;    /* some process's probe for steps failed */
     bool rank_raised;      /* one of a process group has just told of its error */
