@@ -16,6 +16,7 @@ causes:
           - text: &go-back Go back to {checkpoint}, and do not use the checkpoints after it
           - text: &overwritten Do not resume from {overwritten}, which was written again after {since}
             unless: checkpoint
+          - text: Check the batches between {last_finite} and {since} for NaN, and for samples whose labels are all masked
       - event: loss-nan-after-a-climb
         role: warning
         title: the loss has been NaN or infinite since {since}

@@ -1186,6 +1186,7 @@ causes:
         unless: [trainer, lightning, bf16]
       - text: Lower the learning rate, warm it up and clip gradients, and go back to a checkpoint from before the loss rose
       - text: Check the batch for NaN, and for samples whose labels are all masked, as truncation can leave them
+        unless: last_finite
       - text: For one run, stop at the first operation that gives NaN
         command: export JAX_DEBUG_NANS=1
         when: jax
@@ -1219,8 +1220,10 @@ causes:
         unless: 'Assertion `'
         title: sampling got probabilities that are NaN or infinite
         fixes:
+          - text: The fault is in training, not in sampling; go back to {checkpoint|a checkpoint from before the NaN}, and check the batches near {since} for NaN
           - text: Load the model in bfloat16 or float32, not float16
           - text: Keep temperature well above 0, or pass do_sample=False
+            unless: since
           - text: If it began during training, the weights have diverged; lower the learning rate
         match:
           - "RuntimeError: probability tensor contains either `inf`, `nan` or element < 0"

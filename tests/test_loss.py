@@ -345,6 +345,7 @@ def test_beside_a_later_crash():
     verdict = explained(log + traceback(sampling))
     assert (verdict["cause"]["id"], verdict["warnings"]) == ("model.nan", [])
     assert verdict["cause"]["facts"]["first_step"] == 510
+    assert "near step 510" in verdict["fixes"][0]["text"]
     assert "since step 510" in " ".join(rerail("explain", "job.log").stdout.split())
 
 
