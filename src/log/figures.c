@@ -169,8 +169,6 @@ static const char *read_named(struct parse *parse, const struct name *name)
         read_scale(figures, &at);
     else if ((both & ~MEANS_TOTAL) == (MEANS_GRADIENT | MEANS_NORM))
         read_figure(&figures->grad_norm, &at);
-    else if (own & MEANS_LOSS && !(own & MEANS_SCALE))
-        read_loss(parse, name, &at);
     else if (own == MEANS_STEP || own == MEANS_BATCH)
         read_step(parse, name, &at);
     else if (own == MEANS_EPOCH)
