@@ -54,3 +54,4 @@ executable(
   dependencies: core,
 )
 executable('render_run', 'drivers/render_run.c', dependencies: core)
+executable('follow_loss', 'drivers/follow_loss.c', dependencies: core)

@@ -17,6 +17,8 @@ WITH_LIBRARY = {
     "steps": ("torch.optim.optimizer", "register_optimizer_step_post_hook"),
     "collectives": ("torch.distributed.distributed_c10d", "_update_default_pg"),
     "crash": ("torch.utils.data.dataloader", "_MultiProcessingDataLoaderIter"),
+    "kept": ("torch.optim.optimizer", "register_optimizer_step_post_hook"),
+    "scaler": ("torch.amp.grad_scaler", "GradScaler"),
     "pace": ("torch.optim.optimizer", "register_optimizer_step_post_hook"),
     "memory": ("torch.optim.optimizer", "register_optimizer_step_post_hook"),
 }

@@ -259,7 +259,7 @@ static void add_stall(struct verdict *verdict, const struct evidence *evidence,
                       const struct judgement *judgement)
 {
     vec_each(finding, &judgement->live) {
-        if (!(*finding)->sighted)
+        if (!(*finding)->sighted || (*finding)->lasting)
             continue;
         struct problem problem = problem_from(evidence, *finding);
         add_title(&problem, evidence, (*finding)->rule);
@@ -280,7 +280,7 @@ static void add_warnings(struct verdict *verdict, const struct evidence *evidenc
             continue;
         json_auto_t *facts = template_facts(evidence, &warning);
         /* A stall's note is there already. */
-        if (!finding->sighted)
+        if (!finding->sighted || finding->lasting)
             add_note(verdict, finding->rule, facts);
         AUTO_SITUATION situation = situation_read(evidence, judgement, finding, facts);
         advice_add_fixes(verdict, &situation, finding_cause(finding));

@@ -113,6 +113,7 @@ struct verdict {
     json_t *changes;          /* since the last success, as the JSON gives them; or NULL */
     char *changed_since;      /* the id of that run */
     json_t *run;              /* for a recorded run, as the JSON gives it; else NULL */
+    json_t *curve;            /* of the loss, as findings/losses.h gives it; or NULL */
     json_t *history;          /* for a recorded run; record/history.h has its form */
 };
 
