@@ -201,7 +201,9 @@ HEALTHY = """
     overflows = lambda step: torch.inf if step < 25 or step % 3 == 0 else 1
     train(of(torch.ones(3)), 150, scaler=torch.amp.GradScaler("cpu"), factor=overflows)
     compiled = lambda one: torch.compile(one, backend="eager")
-    train(of(torch.ones(3)), 90, compiled, torch.amp.GradScaler("cpu"))
+    # An old PyTorch cannot compile a step that has a scaler.
+    if torch.__version__ >= "2.6":
+        train(of(torch.ones(3)), 90, compiled, torch.amp.GradScaler("cpu"))
     train(of(torch.ones(3)), 5, compiled)
     counters = torch._dynamo.utils.counters
     print(counters["stats"], sum(counters["graph_break"].values()))
