@@ -38,6 +38,22 @@ causes:
         severe: true
         match: ["rerail: ending the job, as --stop-on model.diverged asks"]
 
+  - id: job.straggler
+    rules:
+      - {event: stopped-on-job.straggler, role: ruling}
+      - text: "rerail: ending the job, as --stop-on job.straggler"
+        role: ruling
+        severe: true
+        match: ["rerail: ending the job, as --stop-on job.straggler asks"]
+
+  - id: data.starved
+    rules:
+      - {event: stopped-on-data.starved, role: ruling}
+      - text: "rerail: ending the job, as --stop-on data.starved"
+        role: ruling
+        severe: true
+        match: ["rerail: ending the job, as --stop-on data.starved asks"]
+
   - id: host.oom
     rules:
       - event: host-memory-leaks

@@ -95,8 +95,10 @@ def test_a_warning_on_one_node_ends_them_all():
 def test_stop_on_refuses_what_is_no_warning(cause):
     done = run("--stop-on", cause, "--", "touch", "ran")
     assert done.returncode == 125 and not Path("ran").exists()
-    for each in ("model.nan", "model.diverged", "host.oom", "host.disk-full", "gpu-memory.leak"):
-        assert each in done.stderr
+    assert set(done.stderr.partition("they are ")[2].replace(",", "").split()) == {
+        *("model.nan", "model.diverged", "job.straggler", "data.starved"),
+        *("host.oom", "host.disk-full", "gpu-memory.leak"),
+    }
 
 
 def test_the_end_of_a_record_has_rerails_own_signal():
