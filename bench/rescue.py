@@ -12,6 +12,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -97,10 +98,11 @@ def steps_lost(flags: list[str], **options: object) -> list[int]:
 def step_cost(framework: str, layers: int) -> float:
     """The seconds that --rescue adds to a step of a job that is guarded anyway."""
     job = ["--", sys.executable, "healthy.py", framework, str(layers)]
-    without, with_it = (
-        statistics.median(json.loads(run([RERAIL, "run", *flags, *job], "times")))
-        for flags in ([], ["--rescue"])
-    )
+    commands = [[RERAIL, "run", *flags, *job] for flags in ([], ["--rescue"])]
+    # Side by side, so that both meet the same load.
+    with ThreadPoolExecutor() as pool:
+        times = pool.map(run, commands, ["times"] * 2)
+        without, with_it = (statistics.median(json.loads(each)) for each in times)
     return float(with_it - without)
 
 

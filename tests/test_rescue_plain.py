@@ -89,6 +89,36 @@ def test_every_part_is_found_and_loads_with_weights_only(attempts):
     assert Path("output").read_text() == printed
 
 
+def test_buffers_are_saved_as_they_were_at_the_step(attempts):
+    source = """
+        import torch
+        class Counter(torch.nn.Linear):
+            def __init__(self):
+                super().__init__(1, 1)
+                for name, size in {"replaced": 1, "resized": 1, "large": 100000, "late": 100000}.items():
+                    self.register_buffer(name, torch.zeros(size))
+            def forward(self, step):
+                self.replaced = self.replaced + 1
+                self.resized.resize_(step + 1).fill_(step + 1)
+                self.large += 1
+                if step == LATE:
+                    self.late += 1
+                return self.weight.sum()
+        model = Counter()
+        optimizer = torch.optim.SGD(model.parameters())
+        for step in range(4):
+            model(step).backward()
+            assert step < 3
+            optimizer.step()
+    """
+    saved = attempts.run(words=[script(source.replace("LATE", "-1"))]).report("rescue")
+    state = load(saved["path"])["model"]
+    values = [state[name][:4].tolist() for name in ("replaced", "resized", "large", "late")]
+    assert values == [[3], [3] * 3, [3] * 4, [0] * 4]
+    refused = attempts.run(words=[script(source.replace("LATE", "3"))]).report("rescue")
+    assert refused["reason"] == "the large buffer late has changed since the last step"
+
+
 def test_an_error_that_is_outlived_and_an_exit_save_nothing(attempts):
     done = after_two_steps(
         attempts,

@@ -2,6 +2,7 @@
 
 training    where a training stands, and the gate that keeps a save away from an update
 weights     whether the weights are still those of that step, and sound
+buffers     copies of what a forward pass changes
 randomness  the random state of that step, of this rank and of its peers
 endings     the ways in which a process ends, each of which starts a save
 saving      one save: the turn among ranks, the room, the renaming, the deadline

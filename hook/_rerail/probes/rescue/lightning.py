@@ -48,6 +48,7 @@ class LightningTraining(training.Training):
         # The random state before the epoch's iterator was made, and before its first batch.
         self.epoch_start: list[randomness.State] = []
         self.periodic_path = ""
+        self.counters = files.find_counters(trainer)
 
     def optimizers(self) -> list[Any]:
         trainer = self.trainer()
@@ -88,7 +89,7 @@ class LightningTraining(training.Training):
         """A batch that only gathered gradients is no boundary, and nor is what follows it."""
         batches = trainer.fit_loop.epoch_loop.batch_progress.total.ready
         if self.is_updating or (self.boundary and self.boundary.details.batches == batches):
-            self.note(trainer.global_step, stage, files.Place(trainer))
+            self.note(trainer.global_step, stage, files.Place(trainer, self.counters))
 
 
 def current_for(trainer: Any) -> LightningTraining | None:
@@ -110,6 +111,13 @@ def listener(act: Callable[[LightningTraining, Any], object]) -> Callable[..., N
 
 def reaching(stage: int) -> Callable[..., None]:
     return listener(lambda current, trainer: current.reach(trainer, stage))
+
+
+def after_validation(current: LightningTraining, trainer: Any) -> None:
+    """After most batches there is none, and then there is nothing new to note."""
+    validated = trainer.fit_loop.epoch_loop.val_loop.batch_progress.total.ready
+    if current.boundary and current.boundary.details.validated != validated:
+        current.reach(trainer, VALIDATED)
 
 
 def on_restore(arguments: dict[str, Any]) -> None:
@@ -233,7 +241,9 @@ def before_checkpoint(arguments: dict[str, Any]) -> None:
     if not current.rank:
         current.periodic_path = path = os.path.abspath(path)
         by_rank = current.random_by_rank(PERIODIC, random)
-        note = current.new_note(trainer.global_step, stage, files.Place(trainer), by_rank)
+        note = current.new_note(
+            trainer.global_step, stage, files.Place(trainer, current.counters), by_rank
+        )
         identity.keep_note(path, path, {**note, "is_periodic": True})
 
 
@@ -245,7 +255,7 @@ def after_checkpoint(trainer: Any) -> None:
 
 
 def finish(current: LightningTraining, trainer: Any) -> None:
-    current.finish(trainer.global_step, FINISHED, files.Place(trainer))
+    current.finish(trainer.global_step, FINISHED, files.Place(trainer, current.counters))
 
 
 def install(package: str) -> str | None:
@@ -279,7 +289,7 @@ def install(package: str) -> str | None:
     before(fetcher, "__iter__", before_iterator)
     before(hooks, "_call_callback_hooks", on_hook)
     before(epoch, "on_advance_end", reaching(VALIDATION))
-    after(epoch, "on_advance_end", reaching(VALIDATED))
+    after(epoch, "on_advance_end", listener(after_validation))
     after(fit, "on_advance_end", reaching(EPOCH_DONE))
     after(fit, "on_run_end", listener(finish))
     wrapping.change(trainer, "save_checkpoint", before_checkpoint)

@@ -7,6 +7,7 @@ import json
 import pickletools
 import sys
 import zipfile
+from operator import attrgetter
 from typing import Any
 
 from _rerail import peek
@@ -17,43 +18,51 @@ BATCH_CALLBACKS, VALIDATION, VALIDATED, EPOCH_DONE, FINISHED = 1, 2, 3, 4, 5
 NOTE = "rerail"
 BATCHES = "epoch_loop.batch_progress"
 EPOCHS = "epoch_progress"
+COUNTERS = (
+    EPOCHS,
+    BATCHES,
+    "epoch_loop.scheduler_progress",
+    "epoch_loop.automatic_optimization.optim_progress",
+    "epoch_loop.manual_optimization.optim_step_progress",
+    "epoch_loop.val_loop.batch_progress",
+)
+NUMBERS = (int, float, bool)
 
 
-def _counters(progress: Any) -> dict[str, Any]:
-    """As its state_dict(), which is too slow for every step."""
-    return {
-        name: each if type(each) in (int, bool) else _counters(each)
-        for name, each in vars(progress).items()
-    }
+def find_counters(trainer: Any) -> dict[tuple[str, ...], dict[str, Any]]:
+    """The attributes of each object that counts, by its keys in the checkpoint.
+
+    Copying these is much faster than the loops' own state_dict().
+    """
+    found = {}
+    waiting = [((name,), attrgetter(name)(trainer.fit_loop)) for name in COUNTERS]
+    while waiting:
+        keys, counter = waiting.pop()
+        own = found[keys] = vars(counter)
+        waiting += [((*keys, key), each) for key, each in own.items() if type(each) not in NUMBERS]
+    return found
 
 
 def _is_numbers(value: object) -> bool:
-    values = value if isinstance(value, list) else [value]
-    return all(type(each) in (int, float) for each in values)
+    if type(value) is list:
+        return all(type(each) in NUMBERS for each in value)
+    return type(value) in NUMBERS
 
 
 class Place:
     """What moves on after a step, apart from the random state."""
 
-    def __init__(self, trainer: Any) -> None:
+    def __init__(self, trainer: Any, counters: dict[tuple[str, ...], dict[str, Any]]) -> None:
         fit = trainer.fit_loop
         epoch = fit.epoch_loop
-        automatic, manual = epoch.automatic_optimization, epoch.manual_optimization
         self.batches = epoch.batch_progress.total.ready
-        self.loops = {
-            EPOCHS: _counters(fit.epoch_progress),
-            BATCHES: _counters(epoch.batch_progress),
-            "epoch_loop.state_dict": epoch.on_save_checkpoint(),
-            "epoch_loop.scheduler_progress": _counters(epoch.scheduler_progress),
-            "epoch_loop.automatic_optimization.optim_progress": _counters(automatic.optim_progress),
-            "epoch_loop.manual_optimization.optim_step_progress": _counters(
-                manual.optim_step_progress
-            ),
-            "epoch_loop.val_loop.batch_progress": _counters(epoch.val_loop.batch_progress),
-        }
-        # The states of loaders that have one.
-        self.loaders = copy.deepcopy(fit.on_save_checkpoint())
-        self.epoch_length = trainer.num_training_batches
+        self.validated = epoch.val_loop.batch_progress.total.ready
+        self.counters = dict(zip(counters, map(dict.copy, counters.values())))
+        self.logged_steps = epoch.on_save_checkpoint()
+        loaders = fit._combined_loader.flattened if fit._combined_loader is not None else ()
+        has_state = any(hasattr(each, "state_dict") for each in loaders)
+        self.loaders = copy.deepcopy(fit.on_save_checkpoint()) if has_state else {}
+        self.epoch_length = fit.max_batches
         self.stops = bool(trainer.should_stop)
         self.metrics = dict(trainer._logger_connector._callback_metrics)
         # A scheduler may be stepped by hand in a hook that a resume will run again.
@@ -65,7 +74,12 @@ class Place:
 
     def for_note(self, stage: int) -> dict[str, object]:
         """The counters are put as they are between two batches, which every release can resume."""
-        loops = copy.deepcopy(self.loops)
+        loops: dict[str, Any] = {"epoch_loop.state_dict": self.logged_steps}
+        for keys, own in self.counters.items():
+            counts = loops
+            for key in keys:
+                counts = counts.setdefault(key, {})
+            counts.update({key: each for key, each in own.items() if type(each) in NUMBERS})
         for counts in (loops[BATCHES]["total"], loops[BATCHES]["current"]):
             counts["completed"] = counts["processed"]
         if stage >= EPOCH_DONE:

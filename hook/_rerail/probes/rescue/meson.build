@@ -1,5 +1,6 @@
 foreach name : [
   '__init__',
+  'buffers',
   'endings',
   'identity',
   'launchers',

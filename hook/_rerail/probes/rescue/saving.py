@@ -204,7 +204,7 @@ class Save:
         name = f"step-{boundary.step}{training.suffix}"
         unfinished = self.unfinished = f"{settings.FOLDER}/.{name}.{os.urandom(4).hex()}"
         try:
-            with weights.as_at_the_step():
+            with weights.buffers.as_at_the_step():
                 fields = training.write(unfinished, boundary)
             weights.check_unchanged(optimizers)
             sync(unfinished, with_contents=True)

@@ -22,6 +22,8 @@ EARLY = 0
 # The supervisor keeps 128 reports of a kind. The rest is for the newest, at a rescue.
 CHECKPOINTS_REPORTED = 100
 CHECKPOINTS_REPEATED = 3
+# Whether the job edits its weights between steps is looked at in the first steps, and then seldom.
+LOOKS_APART = 13
 SHARDED = "each rank holds only a part of the state, as with FSDP or DeepSpeed"
 
 current: Training | None = None
@@ -98,8 +100,8 @@ class Training:
         if self.is_updating:
             return
         self.thread = get_ident()
-        if self.can_save:
-            self.weights.before_update(self.optimizers())
+        if self.can_save and (self.updates < LOOKS_APART or self.updates % LOOKS_APART == 0):
+            self.weights.look_for_edits(self.optimizers())
         self.is_updating = True
         while self.is_stopping:
             self.is_updating = False

@@ -1,7 +1,6 @@
 """Whether a model's state is still that of the last completed step, and whether it is sound.
 
-Between two updates only the buffers change, such as BatchNorm's statistics, so those are copied at
-each step. Nothing here keeps a model alive, and nothing that runs at each step waits for a GPU.
+Nothing here keeps a model alive, and nothing that runs at each step waits for a GPU.
 """
 
 from __future__ import annotations
@@ -9,16 +8,11 @@ from __future__ import annotations
 import contextlib
 import sys
 import time
-import weakref
-from _thread import get_ident
-from operator import attrgetter
 from typing import Any, Iterable, Iterator, Sequence
 
 from _rerail import peek
+from _rerail.probes.rescue.buffers import Buffers, is_plain, versions
 
-# A larger buffer is copied only once it has been seen to change, and all copies have a limit.
-SMALL_BUFFER_BYTES = 1 << 18
-COPIES_BYTES_MAX = 1 << 26
 SAMPLED_WEIGHTS = 4
 SAMPLED_VALUES = 16
 SHARDED = ("DTensor", "FlatParameter", "ShardedTensor")
@@ -34,12 +28,6 @@ def unseen() -> Iterator[Any]:
     torch = sys.modules["torch"]
     with torch.no_grad(), torch._C.DisableTorchFunction(), torch._C._DisableTorchDispatch():
         yield torch
-
-
-def is_plain(tensor: Any) -> bool:
-    torch = sys.modules["torch"]
-    is_own = type(tensor) is torch.Tensor or type(tensor) is torch.nn.Parameter
-    return is_own and tensor.layout is torch.strided and not tensor.is_meta
 
 
 def trained_by(optimizers: Iterable[Any]) -> list[Any]:
@@ -93,10 +81,6 @@ def _ends(tensor: Any) -> tuple[float, ...]:
     return copy.min().item(), copy.max().item()
 
 
-def _versions(tensors: Iterable[Any]) -> int:
-    return sum(map(attrgetter("_version"), tensors))
-
-
 def _sample(trained: Sequence[Any]) -> list[Any]:
     """Views of a few values, since a change through `.data` raises no version."""
     last = len(trained) - 1
@@ -109,86 +93,38 @@ def _sample(trained: Sequence[Any]) -> list[Any]:
     ]
 
 
-class Buffer:
-    def __init__(self, module: Any, name: str) -> None:
-        self.module, self.name = weakref.ref(module), name
-        self.copy: Any = None
-        self.mark: tuple[int, int] | None = None
-
-    def live(self) -> Any:
-        module = self.module()
-        tensor: Any = None if module is None else module._buffers.get(self.name)
-        return tensor if is_plain(tensor) and not tensor.is_inference() else None
-
-
 class Weights:
     def __init__(self) -> None:
-        self.buffers: list[Buffer] = []
+        self.buffers = Buffers()
         self.versions = 0
         self.sample: list[Any] = []
         self.events: dict[int, Any] = {}
-        # A bit for each of the last steps after which the job itself changed a weight.
+        # A bit for each of the last looks, set if the job had changed a weight since its step.
         self.edits = 0
 
     def watch(self, models: Iterable[Any]) -> None:
-        modules = {id(module): module for model in models for module in model.modules()}
-        self.buffers = [
-            Buffer(module, name)
-            for module in modules.values()
-            for name in module._buffers
-            if name not in module._non_persistent_buffers_set
-        ]
+        self.buffers = Buffers(models)
 
-    def before_update(self, optimizers: Sequence[Any]) -> None:
-        edited = bool(self.sample) and _versions(trained_by(optimizers)) != self.versions
+    def look_for_edits(self, optimizers: Sequence[Any]) -> None:
+        with unseen():
+            edited = bool(self.sample) and versions(trained_by(optimizers)) != self.versions
         self.edits = (self.edits << 1 | edited) & 0xFF
 
     def note(self, optimizers: Sequence[Any], is_new_step: bool) -> None:
         with unseen() as torch:
             trained = trained_by(optimizers)
-            self.versions = _versions(trained)
-            copied = self._copy_buffers(is_new_step)
+            self.versions = versions(trained)
             if is_new_step:
                 self.sample = [each.clone() for each in _sample(trained)]
-            if is_new_step or copied:
+            if self.buffers.note(is_new_step):
                 for device in {each.device.index for each in self.sample if each.is_cuda}:
                     event = self.events.get(device) or torch.cuda.Event()
                     event.record(torch.cuda.current_stream(device))
                     self.events[device] = event
 
-    def _copy_buffers(self, is_new_step: bool) -> bool:
-        torch = sys.modules["torch"]
-        groups: dict[object, tuple[list[Any], list[Any]]] = {}
-        room = COPIES_BYTES_MAX
-        for buffer in self.buffers:
-            tensor, copy = buffer.live(), buffer.copy
-            if tensor is None:
-                buffer.copy = buffer.mark = None
-                continue
-            before, buffer.mark = buffer.mark, (id(tensor), tensor._version)
-            size = tensor.numel() * tensor.element_size()
-            is_small = size <= SMALL_BUFFER_BYTES
-            # BatchNorm raises no version when it changes its statistics.
-            if before in (None, buffer.mark) and not (is_small and is_new_step):
-                room -= 0 if copy is None else size
-                continue
-            kind = tensor.dtype, tensor.device
-            if size > room:
-                buffer.copy = None
-                continue
-            room -= size
-            if copy is None or copy.shape != tensor.shape or (copy.dtype, copy.device) != kind:
-                copy = buffer.copy = torch.empty_like(tensor)
-            copies, originals = groups.setdefault(kind, ([], []))
-            copies.append(copy)
-            originals.append(tensor)
-        for copies, originals in groups.values():
-            torch._foreach_copy_(copies, originals)
-        return bool(groups)
-
     def let_go(self) -> None:
         """Training is over, so the buffers stay as they are and the job may want the memory."""
-        self.buffers = []
+        self.buffers = Buffers()
         self.sample = [each.cpu() for each in self.sample]
 
     def wait_for_cards(self, deadline: float) -> None:
@@ -210,43 +146,21 @@ class Weights:
             is_same = len(now) == len(self.sample) and all(
                 old.cpu().equal(new.cpu()) for old, new in zip(self.sample, now)
             )
-            if not is_same or (_versions(trained) != self.versions and not is_habit):
+            if not is_same or (versions(trained) != self.versions and not is_habit):
                 raise Refusal(
                     "the weights were changed after the last step, as when an average or the best "
                     "model is loaded for an evaluation"
                 )
-            for buffer in self.buffers:
-                tensor = buffer.live()
-                is_lost = buffer.copy is None and buffer.mark and tensor is not None
-                if is_lost and buffer.mark != (id(tensor), tensor._version):
-                    raise Refusal(f"the large buffer {buffer.name} has changed since the last step")
+            if name := self.buffers.lost():
+                raise Refusal(f"the large buffer {name} has changed since the last step")
 
     def check_finite(self, optimizers: Sequence[Any]) -> None:
         """Only a weight must be finite. A mask or a running maximum may hold infinity."""
         for weight in trained_by(optimizers):
             if any(end - end != 0 for end in _ends(weight)):
                 raise Refusal("the weights hold NaN or infinity")
-        buffers = [each.live() if each.copy is None else each.copy for each in self.buffers]
+        buffers = self.buffers.values()
         states = [list(each.state.values()) for each in optimizers]
         for what, tensors in ("a buffer of the model", buffers), ("the optimizer's state", states):
             if any(end != end for each in tensors_in(tensors) for end in _ends(each)):
                 raise Refusal(f"{what} holds NaN")
-
-    @contextlib.contextmanager
-    def as_at_the_step(self) -> Iterator[None]:
-        """For this thread, state_dict() gives the copied buffers. The model is not changed."""
-        thread = get_ident()
-
-        def hook_for(buffer: Buffer) -> Any:
-            def swap(module: object, state: dict[str, Any], prefix: str, _: object) -> None:
-                if get_ident() == thread and prefix + buffer.name in state:
-                    state[prefix + buffer.name] = buffer.copy
-
-            return swap
-
-        with contextlib.ExitStack() as hooks:
-            for buffer in self.buffers:
-                module = buffer.module()
-                if module is not None and buffer.copy is not None:
-                    hooks.callback(module._register_state_dict_hook(hook_for(buffer)).remove)
-            yield
