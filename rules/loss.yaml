@@ -79,6 +79,8 @@ causes:
       - text: Clip the gradients to a norm of 1.0, if the job does not yet
         unless: [trainer, lightning, jax, megatron]
       - text: See what changed near {since}, such as the learning rate's schedule or the source of the data
+    links:
+      - https://github.com/stas00/ml-engineering/issues/32
     rules:
       - event: loss-diverged
         role: warning

@@ -425,7 +425,7 @@ def test_a_recorded_failure_has_the_step_that_was_printed(form):
 
 def with_sighting(verdict, **facts):
     """Explains the same run again, with the event that a supervisor leaves when it warns."""
-    (events,) = Path(verdict["run"]["path"]).rglob("*.jsonl")
+    events = Path(verdict["run"]["path"], "run.jsonl")
     event = {"event": "sighting", "attempt": 1, "what": "loss-nan", "facts": facts}
     lines = events.read_text().splitlines(keepends=True)
     events.write_text("".join([*lines[:-1], json.dumps(event) + "\n", lines[-1]]))
