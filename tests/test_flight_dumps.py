@@ -153,6 +153,15 @@ def test_a_backend_that_miscounts_its_sends_is_not_judged():
     assert cause(write([batch + PAST + waiting(FORWARD), PAST + waiting(*STEP)])) is None
 
 
+@pytest.mark.parametrize("earlier", [PAST, [LOSS]], ids=["many calls", "one call"])
+def test_a_rank_that_is_stuck_in_a_second_group_is_not_judged_by_its_first(earlier):
+    def count_anew(entry):
+        if entry["record_id"] == len(earlier):
+            entry["collective_seq_id"] = 1
+
+    assert cause(write(but(earlier, earlier + waiting(BARRIER)), change=count_anew)) is None
+
+
 def test_a_backend_that_only_retires_its_calls():
     ranks = but(PAST + waiting(BARRIER), PAST + waiting(FORWARD))
     folder = write(ranks, {"0": []}, change=lambda entry: entry.update(state="scheduled"))

@@ -25,6 +25,7 @@ struct group {
     int64_t sequence; /* of the latest call that was looked at */
     int completed;
     bool paired, coalesced, over;
+    bool waits_in_first, is_in_doubt;
 };
 
 struct summary {
@@ -202,6 +203,11 @@ static bool is_pending(const struct summary *summary, struct group *group, liter
                                                  : group->completed < OVERTAKEN;
 }
 
+static bool has_ended(const struct literals *all, literal entry)
+{
+    return is_completed(all, entry) || number_of(all, entry, "retired") == 1;
+}
+
 /* Goes from the newest to the oldest, and sets the sequence of those that are left out to 0. */
 static void choose_calls(struct summary *summary)
 {
@@ -224,11 +230,14 @@ static void choose_calls(struct summary *summary)
         /* A group that was made again counts from 1. The parts of a coalesced call share a number.
          */
         group->over |= !paired && sequence > group->sequence;
+        /* A rank that has made no call in the new group still shows the old one's numbers. */
+        group->is_in_doubt |= !paired && group->waits_in_first && has_ended(all, entry->value);
         if (paired || group->over || sequence == group->sequence || sequence <= 0 ||
             sequence > FLIGHT_SEQUENCE_MAX || !(room = find_site(summary, entry)))
             continue;
         entry->sequence = group->sequence = sequence;
         entry->pending = is_pending(summary, group, entry->value);
+        group->waits_in_first = entry->pending && sequence == 1;
         kept++;
     }
 }
@@ -239,7 +248,7 @@ static void put_calls(struct summary *summary)
     vec_each(group, &summary->groups) {
         group->sequence = 0;
         /* Older NCCL backends count a batch of sends as a collective, on its own ranks only. */
-        if (group->paired && group->coalesced)
+        if ((group->paired && group->coalesced) || group->is_in_doubt)
             json_object_set_new(
                 json_object_get(json_object_get(summary->json, "groups"), group->key), "miscounted",
                 json_true());
