@@ -47,6 +47,9 @@ def resume():
     elif given:
         open(given, "rb").read()
 
+def finish():
+    link.report("training", finished=True)
+
 def die():
     os.kill(os.getpid(), signal.SIGKILL)
 """

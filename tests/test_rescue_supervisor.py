@@ -94,7 +94,14 @@ def test_a_rescue_of_the_same_step_is_no_progress():
 
 
 @pytest.mark.parametrize(
-    ("second", "kept"), [("pass", []), ("rescue(9)", ["step-7.ckpt", "step-9.ckpt"])]
+    ("second", "kept"),
+    [
+        ("finish()", []),
+        ("finish(); rescue(9)", ["step-7.ckpt", "step-9.ckpt"]),
+        # The script has caught the error that ended its training, or its second one.
+        ("pass", ["step-7.ckpt"]),
+        ("finish(); link.report('training', finished=False)", ["step-7.ckpt"]),
+    ],
 )
 def test_a_spent_rescue_is_removed_and_nothing_else(second, kept):
     command = job(f"""
@@ -108,7 +115,7 @@ def test_a_spent_rescue_is_removed_and_nothing_else(second, kept):
 
 
 def test_a_rescue_is_kept_where_a_script_hides_that_the_training_died():
-    job("rescue(7) if attempt == 1 else resume(); train(); die()")
+    job("rescue(7) if attempt == 1 else (resume(), finish()); train(); die()")
     script = f'{PYTHON} job.py; test "$RERAIL_ATTEMPT" = 2 || kill -9 $$'
     done = run(*AGAIN, "--", "sh", "-c", script)
     assert (done.returncode, len(starts()), rescues()) == (0, 2, ["step-7.ckpt"])
@@ -121,7 +128,7 @@ def test_a_link_in_a_spent_rescue_is_not_followed():
             folder = os.environ["RERAIL_RESCUE"] + "/step-7"
             save("mine/model.pt"); save(folder + "/model.pt"); save(folder + "/../.step-9.a1/model.pt")
             os.symlink(os.path.abspath("mine"), folder + "/link"); die()
-        resume()
+        resume(); finish()
     """)
     run(*AGAIN, "--", *command)
     assert (list(Path("rerail-rescue").iterdir()), Path("mine/model.pt").exists()) == ([], True)

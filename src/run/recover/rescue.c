@@ -150,10 +150,29 @@ static bool may_have_failed(const struct supervisor *supervisor, const json_t *e
     return end > 0 || (end < 0 && may_hide_failures(supervisor));
 }
 
+/* A script may catch the error that ended its training, and exit with 0. */
+static bool training_has_finished(const struct record *record, int64_t attempt)
+{
+    bool finished = false;
+    vec_each(node, &record->nodes) {
+        const json_t *last = NULL;
+        size_t index;
+        const json_t *event;
+        json_array_foreach(node->events, index, event) {
+            if (json_get_count(event, "attempt") == attempt && record_event_is(event, "report") &&
+                text_equal(json_get_text(event, "kind"), "training"))
+                last = event;
+        }
+        if (last && !(finished = json_is_true(json_object_get(last, "finished"))))
+            return false;
+    }
+    return finished;
+}
+
 void rescue_read_outcome(struct supervisor *supervisor, const struct record *record)
 {
     json_decref(steal(supervisor->rescue.report));
-    supervisor->rescue.rank_failed = false;
+    supervisor->rescue.rank_failed = !training_has_finished(record, supervisor->journal.attempt);
     vec_each(node, &record->nodes) {
         size_t index;
         json_t *event;
