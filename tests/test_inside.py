@@ -95,6 +95,7 @@ def test_a_compiled_model_gives_only_what_is_real(verdict_of):
         ("sample_in_place", 27, None),
         ("sample_in_a_worker", 27, 7),
         ("sample_in_a_concat", 27, 12),
+        ("sample_in_two_subsets", 27, 5),
         ("sample_with_no_loader", 27, None),
         ("sample_after_one_was_skipped", 27, 67),
     ],
@@ -115,6 +116,11 @@ def test_an_index_that_the_dataset_changed_is_not_taken_for_the_samples(verdict_
     facts = verdict_of("sample_with_a_changed_index")["cause"]["facts"]
     # From Python 3.12 no frame keeps the index that the loader asked for.
     assert facts.get("sample_index") == 7 or facts["batch_indices"] == [4, 5, 6, 7]
+
+
+def test_a_text_that_has_a_dot_is_no_file(verdict_of):
+    facts = verdict_of("sample_with_no_file")["cause"]["facts"]
+    assert facts["sample_index"] == 0 and "sample_path" not in facts
 
 
 def test_a_stream_has_a_file_and_no_index(verdict_of):
@@ -149,6 +155,7 @@ def test_the_odd_sample_of_a_batch(verdict_of, case, note):
         ("batch_of_accelerate", [24, 25, 26, 27]),
         ("batch_behind_a_prefetcher", None),
         ("batch_of_two_loaders", None),
+        ("batch_of_a_second_round", None),
         ("after_the_loop", None),
     ],
 )

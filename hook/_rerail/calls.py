@@ -27,6 +27,8 @@ def _wrap(owner: object, name: str, listener: Listener, wrap: Callable[[object],
     """`owner` is the module or the class that defines the function."""
     function = vars(owner)[name]
     signature = getattr(function, "__text_signature__", None)
+    if not isinstance(owner, type) and type(function) is type(before) and "inspect" in sys.modules:
+        signature = sys.modules["inspect"].signature(function)
     holder: Any = type(sys)(getattr(function, "__module__", None) or "builtins")
     holder.name = name
     holder.doc = (f"{name}{signature}\n--\n\n" if signature else "") + (function.__doc__ or "")
@@ -35,6 +37,16 @@ def _wrap(owner: object, name: str, listener: Listener, wrap: Callable[[object],
     if "torch.nn" in sys.modules:
         holder.listener = compiler.unseen(holder.listener)
     wrapper = wrap(holder)
-    if isinstance(owner, type):
-        wrapper = sys.modules["_rerail_native"].as_method(wrapper)
-    setattr(owner, name, wrapper)
+    setattr(owner, name, _as_method(wrapper, function) if isinstance(owner, type) else wrapper)
+
+
+def _as_method(wrapper: object, function: object) -> object:
+    """A job may take a method from its class and put it back, and then it must still bind.
+
+    Of Python's own types only a cache does that and adds no frame. One of size 0 keeps nothing.
+    """
+    method = __import__("_functools")._lru_cache_wrapper(wrapper, 0, False, lambda *counts: counts)
+    for name in ("__module__", "__name__", "__qualname__", "__doc__"):
+        setattr(method, name, getattr(function, name, None))
+    method.__wrapped__ = function
+    return method

@@ -12,6 +12,16 @@ import torch
 from torch.utils.data import DataLoader, Subset
 
 print(sys.exit, inspect.signature(sys.exit), pickle.loads(pickle.dumps(sys.exit)) is sys.exit)
+print(inspect.signature(traceback.print_exc))
+
+# A profiler may replace a method for a while.
+reader = torch.utils.data.dataloader._BaseDataLoaderIter
+for _ in range(2):
+    original = reader.__next__
+    reader.__next__ = lambda self, original=original: original(self) + 1
+    print(list(DataLoader(range(2))))
+    reader.__next__ = original
+    print(list(DataLoader(range(2))), inspect.signature(original), original.__qualname__)
 
 
 class Rows:
@@ -38,9 +48,9 @@ try:
 except ZeroDivisionError:
     traceback.print_exc()
 
-dataset = Subset(torch.utils.data.TensorDataset(torch.ones(4)), [0, 1])
+dataset = Subset(torch.utils.data.TensorDataset(torch.ones(4)), torch.arange(2))
 (batch,) = next(iter(DataLoader(dataset)))
-alive = [weakref.ref(each) for each in (dataset, dataset.dataset, batch)]
+alive = [weakref.ref(each) for each in (dataset, dataset.dataset, dataset.indices, batch)]
 gc.disable()
 del dataset, batch
 print([each() for each in alive])

@@ -4,6 +4,7 @@ A child writes its standard error to NAME.log, and its pid to NAME.pid.
 """
 
 import contextlib
+import itertools
 import json
 import os
 import sys
@@ -161,6 +162,12 @@ def sample_in_a_concat():
     train(DataLoader(Subset(both, list(range(5, 30))), 4))
 
 
+@case
+def sample_in_two_subsets():
+    """Its index in the inner one is that of another sample of the batch in the outer."""
+    train(DataLoader(Subset(Subset(Rows(unreadable), range(20, 40)), range(2, 20)), 4))
+
+
 class Remapped(Rows):
     def __getitem__(self, index):
         index = index + 20
@@ -188,6 +195,17 @@ def sample_after_one_was_skipped():
 class Stream(IterableDataset):
     def __iter__(self):
         yield unreadable(3)
+
+
+class People(Rows):
+    def __getitem__(self, index):
+        profile = f"{SECRET}@example.org"
+        return int(profile)
+
+
+@case
+def sample_with_no_file():
+    train(DataLoader(People(), 4))
 
 
 @case
@@ -260,6 +278,13 @@ def batch_behind_a_prefetcher():
 @case
 def batch_of_two_loaders():
     train(map(lambda pair: pair[0], zip(DataLoader(Rows(bad_label), 4), DataLoader(Rows(), 2))))
+
+
+@case
+def batch_of_a_second_round():
+    model = Net()
+    for step, batch in enumerate(itertools.cycle(DataLoader(Rows(size=12), 4))):
+        model(batch["x"][:, : 8 - step // 4])
 
 
 @case

@@ -1,12 +1,13 @@
 """Remembers which samples the loaders' latest batches had, for an error that comes in the model.
 
-This is the only part of the probe that runs in a healthy job. It keeps indices, and never a batch.
+This is the only part of the probe that runs in a healthy job. It keeps numbers, and never a batch.
 """
 
 from __future__ import annotations
 
 import sys
 from collections import deque
+from weakref import ref
 
 from _rerail import calls, peek
 from _rerail.probes.crash import indices, stack
@@ -22,14 +23,17 @@ GENERATOR = 0x20
 OWN = "_rerail_pass"
 # The iterators of these packages take a batch only when they are asked for one.
 PASS_THROUGH = ("/tqdm/", "/rich/", "lightning/", "/torchdata/")
+# These may still have a batch to give once the loader has run out.
+READ_AHEAD = ("/accelerate/", "lightning/")
 
 
 class Pass:
     """One iterator over a loader."""
 
     def __init__(self, dataset: object) -> None:
-        inner, self.tables = indices.under_subsets(dataset)
-        self.dataset = peek.class_name(inner)
+        self.dataset = peek.class_name(indices.under_subsets(dataset)[0])
+        # Its table of indices may be large, and a job may make a new one for each batch.
+        self.subset = ref(dataset) if indices.is_torchs(dataset, "Subset") else None
         # The first indices and the size of each batch that is being fetched, by its number.
         self.waiting: dict[object, tuple[list[object], int]] = {}
         self.is_over = False
@@ -83,6 +87,10 @@ def note_batch(arguments: tuple[object, ...], _: object) -> None:
 
 def taken_ahead(batch: Batch, entries: list[stack.Entry]) -> int | None:
     """How many batches the job has taken beyond the one that it works on; None where unknown."""
+    reads_ahead = any(part in code.co_filename for code in batch.through for part in READ_AHEAD)
+    # Then the job works on one that it has kept, as itertools.cycle() does.
+    if batch.source.is_over and not reads_ahead:
+        return None
     ahead = 0
     for code in batch.through:
         if code.co_filename.endswith("/accelerate/data_loader.py"):
@@ -129,8 +137,11 @@ def in_use(entries: list[stack.Entry]) -> dict[str, Any] | None:
         or any(each is not last.source for each in sources[-1 - ahead :])
     ):
         return None
+    subset = batch.source.subset() if batch.source.subset else None
+    if batch.source.subset and subset is None:
+        return None
     listed = [indices.as_int(each) for each in batch.first]
-    for table in batch.source.tables:
+    for table in indices.under_subsets(subset)[1]:
         listed = [indices.look_up(table, index) for index in listed]
     found = {"dataset": batch.source.dataset, "indices": listed, "size": batch.size}
     return None if None in listed else found

@@ -41,7 +41,7 @@ def as_path(name: str, value: object) -> str | None:
         return None
     suffix = splitext(text)[1][1:]
     looks_so = suffix.isalnum() and len(suffix) < 9 and " " not in text and "?" not in text
-    is_called_so = any(word in name.lower() for word in PATH_WORDS)
+    is_called_so = any(word in name.lower().replace("profile", "") for word in PATH_WORDS)
     return text if (looks_so and is_called_so) or isfile(text) else None
 
 

@@ -37,14 +37,21 @@ def levels_from(dataset: object, index: int) -> list[Level]:
     return levels
 
 
+def shows_its_index(entry: stack.Entry) -> bool:
+    is_getter = entry.function == "__getitem__" and entry.code.co_argcount >= 2
+    return is_getter and not entry.assigns(entry.code.co_varnames[1])
+
+
 def asked_index(entry: stack.Entry, dataset: object, wanted: list[int]) -> int | None:
     """Which of the indices that `dataset` was asked for this frame works on, if it shows that."""
     if entry.function == "<listcomp>" and entry.is_in("/torch/utils/data/"):
-        index = indices.as_int(entry.variables.get("idx"))
-        return index if index in wanted else None
-    if entry.function != "__getitem__" or entry.code.co_argcount < 2:
+        # It is the loader's own, or that of a Subset, which may lie inside another.
+        owner = dataset if entry.is_in("/fetch.py") else entry.variables.get("self")
+        given = entry.variables.get("idx")
+    elif shows_its_index(entry):
+        owner, given = entry.arguments()[:2]
+    else:
         return None
-    owner, given = entry.arguments()[:2]
     for index in wanted:
         for level, inner in levels_from(dataset, index):
             if level is owner and inner == indices.as_int(given):
@@ -74,12 +81,12 @@ def position_in_batch(entries: list[stack.Entry], size: int) -> int | None:
 def with_wrapped(levels: list[Level], entries: list[stack.Entry]) -> list[Level]:
     """The user's own dataset may pass the request on to another."""
     for entry in entries:
-        if entry.function != "__getitem__" or entry.code.co_argcount < 2 or not is_dataset(entry):
+        if not is_dataset(entry) or not shows_its_index(entry):
             continue
         owner, given = entry.arguments()[:2]
         index = indices.as_int(given)
         is_new = all(owner is not dataset for dataset, _ in levels)
-        if is_new and index is not None and not entry.assigns(entry.code.co_varnames[1]):
+        if is_new and index is not None:
             levels = levels + levels_from(owner, index)
     return levels
 
