@@ -95,8 +95,8 @@ static bool check_hook(struct warning_watch *watch)
         const char *kind = json_get_text(report, "kind");
         if (!record_event_is(report, "report") || text_index(kind, kinds, countof(kinds)) < 0)
             continue;
+        /* No rank is named: a NaN reaches them all at once, and any may be the first to tell. */
         json_t *sighting = journal_sighting(journal, kind);
-        json_put_count(sighting, "rank", json_get_count(report, "rank"));
         json_object_update(json_object_get(sighting, "facts"), json_object_get(report, "facts"));
         if (watch->nan_onset <= 0)
             watch->nan_onset = json_get_number(report, "time");
