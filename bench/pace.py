@@ -1,7 +1,7 @@
 """Counts the planted stragglers and starving loaders that are found, and the false warnings.
 
 Each job is real PyTorch over Gloo under its own `rerail run`, and most of them sleep in place of
-computing. It also times a step with and without the probe. Seeds 1 and 2 were used for tuning.
+computing. It also times a step with and without the probe. Seeds 1 to 3 were used for tuning.
 """
 
 import argparse
@@ -107,7 +107,7 @@ def starving(chance: random.Random) -> tuple[str, Plan]:
     share, workers = chance.choice([0.5, 0.7, 0.9]), chance.choice([0, 1, 2, 4])
     step = plan["compute"] / (1 - share)
     load = step * workers if workers else step * share
-    steps = max(round(SECONDS / step), 20)
+    steps = max(round(SECONDS / step), 40)
     return "starving loader", plan | {"workers": workers, "load": load, "steps": steps}
 
 
@@ -132,7 +132,7 @@ def time_a_step(folder: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=3)
+    parser.add_argument("--seed", type=int, default=4)
     parser.add_argument("--healthy", type=int, default=104)
     parser.add_argument("--faults", type=int, default=60)
     parser.add_argument("--at-once", type=int, default=6)

@@ -83,6 +83,10 @@ TOLD = {
         [rank(0, work=40, loader=40, window={"queued": 15}, loader_workers=2)],
         None,
     ),
+    "only the last rank's loader shows it": (
+        three({"work": 20, "loader": 60}, work=20, window={"loader_error": 60}),
+        f"{STARVED} for 75%",
+    ),
     "a quarter goes on loading": ([rank(0, work=60, loader=20)], None),
     "a toy model": ([rank(0, work=0.3, loader=0.7, step=1, steps=1000)], None),
     "one long wait": ([rank(0, loader=ONCE, step=[50 + wait for wait in ONCE])], None),

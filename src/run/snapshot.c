@@ -229,9 +229,11 @@ static void publish(struct supervisor *supervisor, struct question question)
 
 /* The pace. */
 
-static json_t *find_troubles(const json_t *ranks)
+static json_t *find_troubles(const struct supervisor *supervisor, const json_t *ranks)
 {
-    return json_pack("[o* o*]", pace_find_straggler(ranks), pace_find_starving(ranks));
+    json_t *straggler = pace_find_straggler(ranks);
+    bool has_straggler = straggler || warnings_were_raised(supervisor, "straggler-loading");
+    return json_pack("[o* o*]", straggler, pace_find_starving(ranks, has_straggler));
 }
 
 static void raise_all(struct supervisor *supervisor, const json_t *sightings)
@@ -253,14 +255,15 @@ static void judge_own_ranks(struct supervisor *supervisor, double now)
     if (is_one_of_several_nodes(supervisor))
         return;
     json_auto_t *ranks = rank_list_paces(&supervisor->workers);
-    json_auto_t *found = find_troubles(ranks);
+    json_auto_t *found = find_troubles(supervisor, ranks);
     raise_all(supervisor, found);
 }
 
 /* In a child. Writes the number of "nodes", and what was "found" if they had every rank. */
 static void gather(void *context, int fd)
 {
-    const struct journal *journal = context;
+    const struct supervisor *supervisor = context;
+    const struct journal *journal = &supervisor->journal;
     json_auto_t *nodes = status_files_read_all(journal->recorder.path, journal->attempt);
     json_auto_t *ranks = json_array();
     int64_t size = 0;
@@ -273,8 +276,8 @@ static void gather(void *context, int fd)
         look = MAX(look, json_get_number(node, "look_seconds"));
     }
     bool whole = size > 0 && (int64_t)json_array_size(ranks) == size;
-    json_auto_t *result =
-        json_pack("{sf so*}", "look_seconds", look, "found", whole ? find_troubles(ranks) : NULL);
+    json_auto_t *result = json_pack("{sf so*}", "look_seconds", look, "found",
+                                    whole ? find_troubles(supervisor, ranks) : NULL);
     json_dumpfd(result, fd, JSON_COMPACT);
 }
 
@@ -297,7 +300,7 @@ static void judge_nodes(struct supervisor *supervisor, double now)
     if (!may_have_nodes(supervisor))
         return;
     AUTO_BUF text = {0};
-    struct errand errand = {gather, &supervisor->journal, .seconds = GATHER_SECONDS};
+    struct errand errand = {gather, supervisor, .seconds = GATHER_SECONDS};
     bool done = supervisor_run_errand(supervisor, errand, &text) == ERRAND_DONE;
     json_auto_t *result = done ? json_loads(buf_text(&text), 0, NULL) : NULL;
     /* A folder that does not answer would keep one more child each time. */

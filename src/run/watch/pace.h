@@ -11,5 +11,5 @@
 
 /* One rank that holds the others up, step after step. */
 json_t *pace_find_straggler(const json_t *ranks);
-/* Most of the ranks wait for their loaders. */
-json_t *pace_find_starving(const json_t *ranks);
+/* Most of the ranks wait for their loaders; or any has for long, unless the job `has_straggler`. */
+json_t *pace_find_starving(const json_t *ranks, bool has_straggler);

@@ -12,6 +12,8 @@
 #define STARVED_WAIT_MIN (15 * MILLISECOND)
 #define STARVED_SPAN_MIN (5 * SECOND)
 enum { THIRDS = 3, STARVED_STEPS_MIN = 12 };
+/* More than it takes to find a straggler, which says more. */
+enum { FEW_STARVED_STEPS_MIN = 30 };
 
 /* Sums over some windows. The last two are without what a loaded machine adds. */
 struct hunger {
@@ -39,11 +41,11 @@ static struct hunger add_up(const json_t *rank, size_t from, size_t to)
 }
 
 /* Workers hand their batches over in bursts, so one window may show no wait at all. */
-static bool starves(const json_t *rank, struct hunger *hunger)
+static bool starves(const json_t *rank, int steps, struct hunger *hunger)
 {
     for (size_t count = THIRDS; count <= PACE_WINDOWS && window_back(rank, count - 1); count++) {
         *hunger = add_up(rank, 0, count);
-        bool starved = hunger->steps >= STARVED_STEPS_MIN && hunger->span >= STARVED_SPAN_MIN &&
+        bool starved = hunger->steps >= steps && hunger->span >= STARVED_SPAN_MIN &&
                        hunger->proven >= STARVED_SHARE * hunger->own &&
                        hunger->wait >= STARVED_OF_STEP * hunger->time &&
                        hunger->proven >= STARVED_WAIT_MIN * hunger->steps;
@@ -57,13 +59,13 @@ static bool starves(const json_t *rank, struct hunger *hunger)
     return false;
 }
 
-json_t *pace_find_starving(const json_t *ranks)
+static json_t *find_starving(const json_t *ranks, int steps, size_t least)
 {
     struct hunger all = {0}, own;
     const json_t *example = NULL, *rank;
     size_t index, starving = 0;
     json_array_foreach(ranks, index, rank) {
-        if (!starves(rank, &own))
+        if (!starves(rank, steps, &own))
             continue;
         all.steps += own.steps;
         all.time += own.time;
@@ -71,7 +73,7 @@ json_t *pace_find_starving(const json_t *ranks)
         example = rank;
         starving++;
     }
-    if (2 * starving <= json_array_size(ranks))
+    if (starving < least)
         return NULL;
     json_t *facts = json_pack("{so so so}", "waiting_percent", percent(all.wait, all.time),
                               "waiting_ms", milliseconds(all.wait / all.steps), "step_ms",
@@ -80,4 +82,12 @@ json_t *pace_find_starving(const json_t *ranks)
     json_object_set(facts, "cpus", told(example, "cpus"));
     return json_pack("{ss so}", "what", is_on_gpu(example) ? "starved-gpu" : "starved", "facts",
                      facts);
+}
+
+json_t *pace_find_starving(const json_t *ranks, bool has_straggler)
+{
+    json_t *found = find_starving(ranks, STARVED_STEPS_MIN, json_array_size(ranks) / 2 + 1);
+    /* Where all loaders are slow, workers may still catch up while their rank waits for the last.
+     */
+    return found || has_straggler ? found : find_starving(ranks, FEW_STARVED_STEPS_MIN, 1);
 }
