@@ -112,7 +112,7 @@ def main() -> None:
     parser.add_argument("--layers", type=int, default=50, help="each has 4 weights and 3 buffers")
     arguments = parser.parse_args()
     if arguments.only != "cost":
-        periodic = steps_lost(["--checkpoints=out/checkpoint-*"], resumes=True)
+        periodic = steps_lost([], resumes=True)
         print("steps lost under torchrun: with periodic checkpoints, and with --rescue too")
         for failure, *lost in zip(FAILURES, periodic, steps_lost(["--rescue"])):
             print(f"  {failure}: {lost[0]}, {lost[1]}", flush=True)

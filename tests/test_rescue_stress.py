@@ -44,7 +44,7 @@ def restarted(framework, ranks, folder, faults):
     job = [*([*TORCHRUN, ranks] if ranks > 1 else [PYTHON]), JOB, framework]
     # Lightning turns a TERM into a success, which nothing would restart.
     fail_unless_ended = ["sh", "-c", """ "$@" && grep -q '"end"' log""", "sh"]
-    flags = ["--rescue", "--grace", "2m", "--restarts", len(faults), "--retry", "*=same"]
+    flags = ["--rescue", "--grace", "2m", "--restarts", FAULTS, "--retry", "*=same"]
     environment = variables(" ".join(faults), **OPTIONS)
     done = run(*flags, "--", *fail_unless_ended, *job, cwd=folder, env=environment, timeout=3600)
     (folder / "errors").write_text(done.stderr)

@@ -35,6 +35,7 @@ def find_counters(trainer: Any) -> dict[tuple[str, ...], dict[str, Any]]:
     Copying these is much faster than the loops' own state_dict().
     """
     found = {}
+    waiting: list[tuple[tuple[str, ...], Any]]
     waiting = [((name,), attrgetter(name)(trainer.fit_loop)) for name in COUNTERS]
     while waiting:
         keys, counter = waiting.pop()
