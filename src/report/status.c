@@ -8,7 +8,7 @@
 #include "report/style.h"
 #include "report/wrap.h"
 
-enum { LABEL_WIDTH = 14, CURVE_WIDTH = 24, SILENT_SHOWN = 3 };
+enum { LABEL_WIDTH = 14, CURVE_WIDTH = 24, BAR_HEIGHTS = 8, SILENT_SHOWN = 3 };
 /* The supervisor looks for other signs of work every 10 seconds, and needs two looks. */
 #define STUCK_SECONDS 25.0
 
@@ -116,7 +116,7 @@ static double loss_at(const json_t *points, size_t index)
 
 static void add_curve(struct buf *out, const json_t *points)
 {
-    static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    static const char *const bars[BAR_HEIGHTS] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     size_t count = json_array_size(points), width = MIN(count, CURVE_WIDTH);
     double means[CURVE_WIDTH] = {0}, low = INFINITY, high = -INFINITY;
     for (size_t bar = 0; bar < width; bar++) {
@@ -128,7 +128,7 @@ static void add_curve(struct buf *out, const json_t *points)
     }
     for (size_t bar = 0; bar < width; bar++) {
         double height = (means[bar] - low) / (high - low);
-        buf_add_text(out, bars[height > 0 ? lround(MIN(height, 1) * (countof(bars) - 1)) : 0]);
+        buf_add_text(out, bars[height > 0 ? lround(MIN(height, 1) * (BAR_HEIGHTS - 1)) : 0]);
     }
 }
 
