@@ -199,7 +199,8 @@ def test_the_outer_run_compares_ranks_across_nodes():
 @pytest.mark.slow
 def test_compiled_ranks_compile_and_compute_what_they_would_bare():
     job = script("""
-        import os, sys, torch, torch._dynamo, torch.distributed as dist
+        import logging, os, sys, torch, torch._dynamo, torch.distributed as dist
+        logging.disable(logging.WARNING)  # Its lines have the time in them.
         def train(rank):
             dist.init_process_group("gloo", "file://" + os.path.abspath("store"), rank=rank, world_size=2)
             torch.manual_seed(0)
@@ -208,14 +209,14 @@ def test_compiled_ranks_compile_and_compute_what_they_would_bare():
             optimizer = torch.optim.SGD(model.parameters(), lr=0.1)
             graphs = []
             @torch.compile(backend=lambda graph, _: graphs.append(graph) or graph.forward)
-            def step(batches):
-                loss = model(next(batches)).pow(2).mean()
+            def step(batch):
+                loss = model(batch).pow(2).mean()
                 loss.backward()
                 dist.all_reduce(loss.detach(), async_op=True).wait()
                 optimizer.step()
                 return loss
-            batches = iter(torch.utils.data.DataLoader(torch.randn(24, 4), batch_size=4))
-            losses = [step(batches).item() for _ in range(6)]
+            batches = torch.utils.data.DataLoader(torch.randn(24, 4), batch_size=4)
+            losses = [step(batch).item() for batch in batches]
             dist.barrier()
             if not rank:
                 print(losses, len(graphs), flush=True)
