@@ -45,6 +45,8 @@ def restarted(framework, ranks, folder, faults):
     # Lightning turns a TERM into a success, which nothing would restart.
     fail_unless_ended = ["sh", "-c", """ "$@" && grep -q '"end"' log""", "sh"]
     flags = ["--rescue", "--grace", "2m", "--restarts", FAULTS, "--retry", "*=same"]
+    # Under DDP, Lightning's own handler can deadlock after the save, if one rank alone got the TERM.
+    flags += ["--hang-timeout", "1m"]
     environment = variables(" ".join(faults), **OPTIONS)
     done = run(*flags, "--", *fail_unless_ended, *job, cwd=folder, env=environment, timeout=3600)
     (folder / "errors").write_text(done.stderr)

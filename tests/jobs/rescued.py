@@ -68,6 +68,7 @@ def act(model=None):
         for weight in model.parameters():
             weight.data.mul_(float("nan") if FAULT[2] == "nan" else 0.5)
     if FAULT[2] in ("raise", "nan", "swap"):
+        FAULT[0] = "raised"
         raise ValueError(f"planted in attempt {ATTEMPT}")
     if FAULT[2] in ("term", "kill"):
         os.kill(os.getpid(), signal.SIGTERM if FAULT[2] == "term" else signal.SIGKILL)
@@ -95,6 +96,8 @@ def on_step(step, model, optimizer):
     log_state("step", step, model, optimizer)
     step_ends.append(time.monotonic())
     fault("callback", step)
+    if FAULT[0] == "raised":
+        raise ValueError("the planted error fell where a library or a destructor ignored it")
     if FAULT[0] == "timer" and len(step_ends) - 1 == int(float(FAULT[1])) and is_for_this_rank():
         seconds = 1e-6 + float(FAULT[1]) % 1 * 2 * (step_ends[-1] - step_ends[-2])
         if FAULT[2] == "raise":
