@@ -51,8 +51,8 @@ dist.init_process_group("gloo", "file://" + sys.argv[1], rank=0, world_size=1)
 work = dist.all_reduce(torch.ones(1), async_op=True)
 weight = torch.ones(1, requires_grad=True)
 optimizer = torch.optim.SGD([weight], lr=0)
-iterator = torch.utils.data.dataloader._BaseDataLoaderIter
-places = [(iterator, "__next__"), (torch.autograd, "_engine_run_backward"), (dist.Work, "wait")]
+iterator = torch.utils.data.dataloader._SingleProcessDataLoaderIter
+places = [(iterator, "_next_data"), (torch.autograd, "_engine_run_backward"), (dist.Work, "wait")]
 def state():
     return [vars(owner)[name] for owner, name in places], lifecycle._listeners["step"]
 off = state()

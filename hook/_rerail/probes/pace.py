@@ -68,7 +68,7 @@ def after_batch(arguments: tuple[object, ...], _: object) -> None:
         own.asked = 0.0
         own.batches += 1
         iterator = object.__getattribute__(arguments[0], "__dict__")
-        own.starts_pass |= iterator.get("_num_yielded") == 1
+        own.starts_pass |= iterator.get("_num_yielded") == 0
         own.loader_workers = iterator.get("_num_workers")
 
 
@@ -223,9 +223,11 @@ def at_group() -> None:
 
 
 def follow_loaders() -> None:
-    iterator = sys.modules["torch.utils.data.dataloader"]._BaseDataLoaderIter
-    calls.before(iterator, "__next__", before_batch)
-    calls.after(iterator, "__next__", after_batch)
+    """Not at `__next__`: Dynamo recurses without end where that is no Python function."""
+    loaders = vars(sys.modules["torch.utils.data.dataloader"])
+    for name in ("_SingleProcessDataLoaderIter", "_MultiProcessingDataLoaderIter"):
+        calls.before(loaders[name], "_next_data", before_batch)
+        calls.after(loaders[name], "_next_data", after_batch)
 
 
 def in_child() -> None:
