@@ -58,6 +58,8 @@ def log_state(event, step, model, optimizer):
 
 def log_files(event):
     files = sorted(path for path in Path("out").rglob("*") if path.is_file())
+    # Rank 1 writes this itself, and may do so after rank 0 has looked.
+    files = [path for path in files if path.name != "rng_state_1.pth"]
     if not RANK:
         log(event, files={str(path): path.stat().st_mtime_ns for path in files})
 
