@@ -101,7 +101,8 @@ def test_names_and_the_tasks_of_an_array_are_kept_apart(monkeypatch):
             monkeypatch.setenv("SLURM_ARRAY_TASK_ID", task)
             run(*options, "--name", name, "--", *command)
     run("--continue", "--name", "b", "--", *command)
-    assert [handed for _, handed in starts()[2:]] == ["step-1.ckpt", "step-2.ckpt", None]
+    run("--continue", "--", *command)
+    assert [handed for _, handed in starts()[2:]] == ["step-1.ckpt", "step-2.ckpt", None, None]
 
 
 def test_a_named_run_is_found_from_another_folder():

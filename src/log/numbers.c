@@ -15,6 +15,13 @@ static bool take_any_case(const char **at, const char *literal)
     return found;
 }
 
+/* A progress bar leaves its line open, so a message may be glued to its last figure. */
+static bool is_next_message(const char *number, const char *end)
+{
+    return memchr(number, '.', (size_t)(end - number)) && *end >= 'A' && *end <= 'Z' &&
+           strspn(end + 1, "abcdefghijklmnopqrstuvwxyz") >= 3;
+}
+
 bool numbers_take_real(const char **at, double *value)
 {
     const char *end = *at + (**at == '-' || **at == '+');
@@ -30,7 +37,7 @@ bool numbers_take_real(const char **at, double *value)
         return false;
     }
     /* A unit, a share, a time of day or a count out of another: none is a loss. */
-    if (is_word(*end) || *end == '%' || (*end == ':' && is_digit(end[1])))
+    if ((is_word(*end) && !is_next_message(*at, end)) || *end == '%' || (*end == ':' && is_digit(end[1])))
         return false;
     *at = end;
     return true;

@@ -52,7 +52,6 @@ static PyMethodDef functions[] = {
     {"counting", output_copy_wrap_file, METH_O, NULL},
     {"before_call", watch_call_before, METH_O, NULL},
     {"after_call", watch_call_after, METH_O, NULL},
-    {"as_method", watch_call_as_method, METH_O, NULL},
     {"change_call", watch_call_change, METH_O, NULL},
     {"call_in_thread", side_call_in_thread, METH_O, NULL},
     {"call_in_main", side_call_in_main, METH_O, NULL},

@@ -56,7 +56,5 @@ int Py_AddPendingCall(int (*function)(void *), void *argument);
 int PyGILState_Ensure(void);
 void PyGILState_Release(int state);
 unsigned long PyThread_start_new_thread(void (*function)(void *), void *argument);
-/* Not stable, but the same in every version. */
-PyObject *PyInstanceMethod_New(PyObject *function);
 /* Not stable, but only its address is taken. */
 __attribute__((weak)) extern char _PyRuntime;

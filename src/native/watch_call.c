@@ -88,9 +88,3 @@ PyObject *watch_call_change(PyObject *module, PyObject *holder)
     (void)module;
     return wrap(holder, listener_decides);
 }
-
-PyObject *watch_call_as_method(PyObject *module, PyObject *function)
-{
-    (void)module;
-    return PyInstanceMethod_New(function);
-}

@@ -17,5 +17,3 @@ PyObject *watch_call_after(PyObject *module, PyObject *holder);
  * the tuple of arguments to use, and may change the dict of keywords.
  */
 PyObject *watch_call_change(PyObject *module, PyObject *holder);
-/* as_method(function): in a class it is bound to the instance, as a function of Python's is. */
-PyObject *watch_call_as_method(PyObject *module, PyObject *function);

@@ -124,6 +124,7 @@ static json_t *lasting_arguments(const json_t *start, const char *cwd)
 bool same_job_and_arguments(const json_t *start, const json_t *other)
 {
     if (!same_job(start, other) ||
+        !text_equal(json_get_text(start, "name"), json_get_text(other, "name")) ||
         !text_equal(json_get_text(start, "slurm_task"), json_get_text(other, "slurm_task")))
         return false;
     const char *cwd = json_get_text(start, "cwd");

@@ -55,7 +55,7 @@ struct supervisor {
     struct handover handover;
     struct {
         json_t *report;   /* the hook's, or NULL */
-        bool rank_failed; /* some process that had trained may not have exited with 0 */
+        bool rank_failed; /* training was not seen to finish, or a rank may have failed */
     } rescue;             /* of the attempt that ended last */
 
     VEC(struct pending_signal) pending; /* to be forwarded, unless the job has them already */
