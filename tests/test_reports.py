@@ -280,6 +280,13 @@ def test_the_loss_and_the_split_of_a_step_are_to_scale(browser):
     assert tags(trained(host=HOSTILE)) == tags(trained())
 
 
+def test_a_log_and_a_run_both_get_their_loss_drawn():
+    log = "".join(f"step {step} loss {8 / step}\n" for step in range(1, 41))
+    assert "<b>From 8 to 0.2</b>" in report("html", log)
+    rerail("run", "--", "cat", "train.log")
+    assert "<b>From 8 to 0.2</b>" in rerail("explain", "--format", "html").stdout
+
+
 def test_a_real_run_is_charted(browser):
     job = script(f"""
         import time, torch

@@ -82,10 +82,10 @@ static bool explain_run(struct rules *rules, const char *path, struct verdict *v
     AUTO_RECORD record = {0};
     if (!record_open(&record, path, true, error))
         return false;
-    json_t *history = history_read(&record);
+    json_auto_t *history = history_read(&record);
     json_t *run = summary_with_attempts(rules, &record, running);
     *verdict = replay_run(rules, &record, running);
-    verdict->history = history;
+    json_object_update(verdict->history, history);
     json_decref(verdict->run);
     verdict->run = run;
     return true;

@@ -18,6 +18,7 @@ struct verdict diagnose(struct evidence *evidence)
     struct judgement judgement = reason(evidence);
     struct verdict verdict = compose_verdict(evidence, &judgement);
     loss_notes_add(&verdict, evidence, &judgement);
+    verdict.history = json_pack("{so*}", "loss", losses_curve(evidence));
     trace_write(&judgement.trace, evidence, &verdict);
     judgement_free(&judgement);
     return verdict;

@@ -114,7 +114,7 @@ struct verdict {
     char *changed_since;      /* the id of that run */
     json_t *run;              /* for a recorded run, as the JSON gives it; else NULL */
     json_t *curve;            /* of the loss, as findings/losses.h gives it; or NULL */
-    json_t *history;          /* for a recorded run; record/history.h has its form */
+    json_t *history;          /* record/history.h has its form; a log has only a "loss" */
 };
 
 #define AUTO_VERDICT CLEANUP(verdict_free) struct verdict

@@ -41,6 +41,7 @@ struct gpu {
     int remap_pending;               /* 1: a row remap awaits a reset; the card works until then */
     int retirement_pending;          /* 1: an older card's faulty page stays in use until a reset */
     int remap_failed;                /* 1: the card has run out of spare rows */
+    int busy_percent;                /* of the last second or less, in which a kernel ran */
     int process_count;               /* may be 0 in a container although memory is held */
     struct gpu_process processes[GPU_PROCESSES_MAX]; /* the largest, largest first */
 };

@@ -28,6 +28,10 @@ struct nvml_memory_v2 {
     unsigned long long total, reserved, free, used;
 };
 
+struct nvml_utilization {
+    unsigned kernels, memory;
+};
+
 struct nvml_process {
     unsigned pid;
     unsigned long long bytes;
@@ -55,6 +59,7 @@ struct nvml {
     int (*pci)(void *device, struct nvml_pci *pci);
     int (*memory)(void *device, struct nvml_memory *memory);
     int (*memory_v2)(void *device, struct nvml_memory_v2 *memory);
+    int (*utilization)(void *device, struct nvml_utilization *percent);
     int (*capability)(void *device, int *major, int *minor);
     int (*mig_mode)(void *device, unsigned *current, unsigned *pending);
     int (*ecc_errors)(void *device, int kind, int counter, unsigned long long *count);
@@ -96,6 +101,7 @@ static const struct symbol nvml_symbols[] = {
     {"nvmlDeviceGetMemoryInfo", offsetof(struct nvml, memory)},
     {"nvmlDeviceGetMemoryInfo_v2", offsetof(struct nvml, memory_v2)},
     {"nvmlDeviceGetCudaComputeCapability", offsetof(struct nvml, capability)},
+    {"nvmlDeviceGetUtilizationRates", offsetof(struct nvml, utilization)},
     {"nvmlDeviceGetMigMode", offsetof(struct nvml, mig_mode)},
     {"nvmlDeviceGetTotalEccErrors", offsetof(struct nvml, ecc_errors)},
     {"nvmlDeviceGetRemappedRows", offsetof(struct nvml, remapped_rows)},
@@ -223,7 +229,7 @@ static unsigned long long read_reserved(const struct nvml *nvml, void *device)
 
 static void read_use(const struct nvml *nvml, void *device, struct gpu *gpu)
 {
-    gpu->total_bytes = gpu->free_bytes = gpu->process_count = -1;
+    gpu->total_bytes = gpu->free_bytes = gpu->process_count = gpu->busy_percent = -1;
     if (!device)
         return;
     struct nvml_memory memory;
@@ -233,6 +239,10 @@ static void read_use(const struct nvml *nvml, void *device, struct gpu *gpu)
         gpu->total_bytes = (int64_t)(memory.total - MIN(reserved, memory.total - memory.free));
         gpu->free_bytes = (int64_t)memory.free;
     }
+    struct nvml_utilization percent;
+    if (nvml->utilization && answered(gpu, nvml->utilization(device, &percent)) &&
+        percent.kernels <= 100)
+        gpu->busy_percent = (int)percent.kernels;
     read_processes(nvml->compute_processes, device, gpu);
     read_processes(nvml->graphics_processes, device, gpu);
 }

@@ -30,6 +30,7 @@ struct snapshot {
     /* Of this attempt. */
     int64_t attempt;
     struct step_rate rate;
+    struct gpu_busy busy;
     int64_t progress, judged_windows;
     double progress_time, next_write, next_judging, next_gathering;
     json_t *warnings;
@@ -219,7 +220,8 @@ static void publish(struct supervisor *supervisor, struct question question)
     json_object_set_new(node, "ranks", rank_list(workers, &supervisor->sampler.gpus, with_stacks));
     bool shares = is_one_of_several_nodes(supervisor);
     if (shares)
-        json_object_set_new(node, "paces", rank_list_paces(workers));
+        json_object_set_new(node, "paces",
+                            rank_list_paces(workers, &supervisor->sampler.gpus, &snapshot->busy));
     recorder_snapshot(&supervisor->journal.recorder, node, look_seconds(supervisor));
     double age = now - snapshot->rate.first_time;
     snapshot->next_write =
@@ -254,7 +256,8 @@ static void judge_own_ranks(struct supervisor *supervisor, double now)
     snapshot->judged_windows = supervisor->workers.pace_windows;
     if (is_one_of_several_nodes(supervisor))
         return;
-    json_auto_t *ranks = rank_list_paces(&supervisor->workers);
+    json_auto_t *ranks =
+        rank_list_paces(&supervisor->workers, &supervisor->sampler.gpus, &snapshot->busy);
     json_auto_t *found = find_troubles(supervisor, ranks);
     raise_all(supervisor, found);
 }
@@ -320,6 +323,8 @@ static void follow_progress(struct supervisor *supervisor, double now)
                    now);
     if (!had_steps && snapshot->rate.count)
         snapshot->next_write = now;
+    gpu_busy_note(&snapshot->busy, &supervisor->sampler.gpus,
+                  step_rate_is_on_time(&snapshot->rate, now));
     int64_t progress = progress_training(&supervisor->progress, &supervisor->workers);
     if (progress != snapshot->progress || snapshot->rate.latest.time == now)
         snapshot->progress_time = now;

@@ -20,6 +20,7 @@
  *     capability 9 0
  *     process 249 31G        listed by NVML beside the real ones; "-" for an unknown size
  *     graphics 250 100M      likewise, for a process that draws
+ *     busy 95                the percentage of the time in which kernels run
  *     ecc 2                  uncorrected errors
  *     remap 3 1 0            rows remapped, pending, failed
  *     retiring 1             pages await retirement

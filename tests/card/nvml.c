@@ -165,6 +165,14 @@ nvmlReturn_t nvmlDeviceGetCudaComputeCapability(nvmlDevice_t device, int *major,
     return code;
 }
 
+nvmlReturn_t nvmlDeviceGetUtilizationRates(nvmlDevice_t device, nvmlUtilization_t *utilization)
+{
+    uint64_t numbers[3];
+    nvmlReturn_t code = read_numbers(index_of(device), __func__, "busy", numbers);
+    *utilization = (nvmlUtilization_t){.gpu = (unsigned)numbers[0]};
+    return code;
+}
+
 nvmlReturn_t nvmlDeviceGetMigMode(nvmlDevice_t device, unsigned *current, unsigned *pending)
 {
     uint64_t numbers[3];

@@ -25,6 +25,7 @@ ORDER = [
     "test_memory_sum",
     "test_wrong_device",
     "test_warnings_on_the_card",
+    "test_pace_on_the_card",
     "test_spill_table",
 ]
 # So that one test that hangs does not take the others' time.

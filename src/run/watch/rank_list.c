@@ -76,7 +76,8 @@ json_t *rank_list(const struct workers *workers, const struct gpu_watch *gpus, b
     return ranks;
 }
 
-json_t *rank_list_paces(const struct workers *workers)
+json_t *rank_list_paces(const struct workers *workers, const struct gpu_watch *gpus,
+                        const struct gpu_busy *busy)
 {
     json_t *ranks = json_array();
     vec_each(worker, &workers->all) {
@@ -84,6 +85,9 @@ json_t *rank_list_paces(const struct workers *workers)
             continue;
         json_t *rank = json_pack("{sO}", "pace", worker->pace);
         workers_put_identity(rank, workers, worker);
+        double share = gpu_busy_share(busy, gpus, worker);
+        if (share >= 0)
+            json_object_set_new(rank, "gpu_busy", json_real(share));
         json_array_append_new(ranks, rank);
     }
     return ranks;

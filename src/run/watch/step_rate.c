@@ -3,6 +3,8 @@
 #include "base/mem.h"
 
 #define POINT_SECONDS 2.0
+#define ON_TIME_SECONDS 1.0
+#define ON_TIME_GAPS 2.0
 #define OVERDUE_SECONDS 3.0
 #define OVERDUE_GAPS 5.0
 #define NEWEST_GAP_WEIGHT 0.2
@@ -34,4 +36,10 @@ bool step_rate_is_overdue(const struct step_rate *rate, double now)
 {
     return rate->count &&
            now - rate->latest.time > MAX(OVERDUE_SECONDS, OVERDUE_GAPS * rate->usual_gap);
+}
+
+bool step_rate_is_on_time(const struct step_rate *rate, double now)
+{
+    return rate->count &&
+           now - rate->latest.time <= MAX(ON_TIME_SECONDS, ON_TIME_GAPS * rate->usual_gap);
 }

@@ -24,3 +24,5 @@ void step_rate_note(struct step_rate *rate, int64_t steps, double now);
 double step_rate_seconds(const struct step_rate *rate);
 /* Whether the next step is so late that someone would wonder where the job is. */
 bool step_rate_is_overdue(const struct step_rate *rate, double now);
+/* Whether steps are coming at about their usual rate. */
+bool step_rate_is_on_time(const struct step_rate *rate, double now);
