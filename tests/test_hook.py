@@ -79,7 +79,8 @@ def test_a_probe_that_raises_is_dropped_alone(probe):
     )
     assert (done.returncode, done.stdout) == (0, "trained\n")
     assert [event["probe"] for event in events("probe-dropped")] == [probe]
-    assert ("cannot count steps" in done.stderr) == bool(done.stderr) == (probe == "steps")
+    said = {"steps": "cannot count steps", "weights": "cannot check this job's weights"}
+    assert said.get(probe, "") in done.stderr and bool(done.stderr) == (probe in said)
     # Without the hello of `ranks` a process has no name, but its steps still count.
     assert events("exit")[0]["steps"] == (0 if probe == "steps" else 5)
 

@@ -209,14 +209,14 @@ def test_compiled_ranks_compile_and_compute_what_they_would_bare():
             optimizer = torch.optim.SGD(model.parameters(), lr=0.1)
             graphs = []
             @torch.compile(backend=lambda graph, _: graphs.append(graph) or graph.forward)
-            def step(batch):
-                loss = model(batch).pow(2).mean()
+            def step(batches):
+                loss = model(next(batches)).pow(2).mean()
                 loss.backward()
                 dist.all_reduce(loss.detach(), async_op=True).wait()
                 optimizer.step()
                 return loss
             batches = torch.utils.data.DataLoader(torch.randn(24, 4), batch_size=4)
-            losses = [step(batch).item() for batch in batches]
+            losses = [step(each).item() for each in [iter(batches)] * 6]
             dist.barrier()
             if not rank:
                 print(losses, len(graphs), flush=True)

@@ -23,6 +23,12 @@ def after(owner: object, name: str, listener: Listener) -> None:
     _wrap(owner, name, listener, sys.modules["_rerail_native"].after_call)
 
 
+def loader_iterators() -> list[type]:
+    """Listen to their _next_data(). torch.compile traces __next__(), and fails on a wrapper."""
+    loaders = vars(sys.modules["torch.utils.data.dataloader"])
+    return [loaders["_SingleProcessDataLoaderIter"], loaders["_MultiProcessingDataLoaderIter"]]
+
+
 def _wrap(owner: object, name: str, listener: Listener, wrap: Callable[[object], object]) -> None:
     """`owner` is the module or the class that defines the function."""
     function = vars(owner)[name]

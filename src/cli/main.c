@@ -4,7 +4,6 @@
 #include "cli/common.h"
 #include "cli/help.h"
 
-extern const struct command status_command;
 
 const struct command *const commands[] = {
     &explain_command, &run_command,    &status_command, &triage_command,     &runs_command,

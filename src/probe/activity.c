@@ -95,6 +95,9 @@ bool activity_read(pid_t pid, pid_t task, struct activity *activity)
     AUTO_FREE char *status = file_text("/proc/%d/task/%d/status", pid, task);
     AUTO_FREE char *thread_io = file_text("/proc/%d/task/%d/io", pid, task);
     AUTO_FREE char *process_io = file_text("/proc/%d/io", pid);
+    AUTO_FREE char *schedule = file_text("/proc/%d/task/%d/schedstat", pid, task);
+    const char *queued = schedule ? strchr(schedule, ' ') : NULL;
+    activity->queued_seconds = queued ? strtod(queued, NULL) / 1e9 : 0;
     activity->thread_seconds = cpu_seconds(thread_stat);
     activity->process_seconds = cpu_seconds(process_stat);
     activity->page_faults = stat_field(thread_stat, MINOR_FAULTS);

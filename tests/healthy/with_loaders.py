@@ -2,6 +2,7 @@
 
 import gc
 import inspect
+import logging
 import pickle
 import sys
 import traceback
@@ -79,3 +80,20 @@ def total(loader):
 
 
 print(total(DataLoader(torch.ones(4), 2)), dict(torch._dynamo.utils.counters["frames"]))
+
+
+weight = torch.nn.Parameter(torch.ones(2))
+optimizer, scaler = torch.optim.SGD([weight], lr=0.5), torch.amp.GradScaler("cpu")
+
+
+@torch.compile(backend="eager")
+def step(batches):
+    scaler.scale((weight * next(batches)).sum()).backward()
+    scaler.step(optimizer)
+    scaler.update()
+
+
+logging.disable(logging.WARNING)  # Its lines have the time in them.
+batches = iter(DataLoader(torch.ones(4), 2))
+step(batches), step(batches)
+print(weight.tolist(), dict(torch._dynamo.utils.counters["frames"]))

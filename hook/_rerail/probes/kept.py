@@ -35,8 +35,7 @@ class Kept:
             return
         held = 0
         for gpu in range(native._cuda_getDeviceCount()):
-            if native._cuda_hasPrimaryContext(gpu):
-                held += native._cuda_memoryStats(gpu)["allocated_bytes"]["all"]["current"]
+            held += native._cuda_memoryStats(gpu)["allocated_bytes"]["all"]["current"]
         self.take(held)
 
     def take(self, held: int) -> None:

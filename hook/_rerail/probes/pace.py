@@ -223,11 +223,9 @@ def at_group() -> None:
 
 
 def follow_loaders() -> None:
-    """Not at `__next__`: Dynamo recurses without end where that is no Python function."""
-    loaders = vars(sys.modules["torch.utils.data.dataloader"])
-    for name in ("_SingleProcessDataLoaderIter", "_MultiProcessingDataLoaderIter"):
-        calls.before(loaders[name], "_next_data", before_batch)
-        calls.after(loaders[name], "_next_data", after_batch)
+    for iterator in calls.loader_iterators():
+        calls.before(iterator, "_next_data", before_batch)
+        calls.after(iterator, "_next_data", after_batch)
 
 
 def in_child() -> None:

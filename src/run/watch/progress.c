@@ -202,9 +202,11 @@ static bool measure(struct look *look)
 
 #define RISE(look, member) ((look)->now.last_look.member - (look)->before->last_look.member)
 
+/* On an overloaded machine, the time in which it could not get a CPU is not held against it. */
 static bool is_busy(const struct look *look, double cpu_seconds)
 {
-    return cpu_seconds >= MAX(BUSY_SECONDS_LEAST, BUSY_SHARE * look->seconds);
+    double could_run = look->seconds - MAX(RISE(look, queued_seconds), 0);
+    return cpu_seconds >= MAX(BUSY_SECONDS_LEAST, BUSY_SHARE * could_run);
 }
 
 static bool ran(const struct look *look)

@@ -22,7 +22,7 @@ GENERATOR = 0x20
 # The attribute of a loader's iterator that holds its Pass.
 OWN = "_rerail_pass"
 # The iterators of these packages take a batch only when they are asked for one.
-PASS_THROUGH = ("/tqdm/", "/rich/", "lightning/", "/torchdata/")
+PASS_THROUGH = ("/tqdm/", "/rich/", "lightning/", "/torch/utils/data/dataloader.py")
 # These may still have a batch to give once the loader has run out.
 READ_AHEAD = ("/accelerate/", "lightning/")
 
@@ -148,7 +148,8 @@ def in_use(entries: list[stack.Entry]) -> dict[str, Any] | None:
 
 
 def start() -> None:
-    iterator = sys.modules["torch.utils.data.dataloader"]._BaseDataLoaderIter
-    calls.after(iterator, "_next_index", note_indices)
-    calls.before(iterator, "__next__", note_request)
-    calls.after(iterator, "__next__", note_batch)
+    loaders = vars(sys.modules["torch.utils.data.dataloader"])
+    calls.after(loaders["_BaseDataLoaderIter"], "_next_index", note_indices)
+    for iterator in calls.loader_iterators():
+        calls.before(iterator, "_next_data", note_request)
+        calls.after(iterator, "_next_data", note_batch)

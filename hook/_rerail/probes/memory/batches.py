@@ -49,9 +49,9 @@ def on_batch(arguments: Any, batch: object) -> None:
 
 
 def watch() -> None:
-    loaders = sys.modules.get("torch.utils.data.dataloader")
-    if loaders and "_rerail_native" in sys.modules:
-        calls.after(loaders._BaseDataLoaderIter, "__next__", on_batch)
+    if "torch.utils.data.dataloader" in sys.modules and "_rerail_native" in sys.modules:
+        for iterator in calls.loader_iterators():
+            calls.after(iterator, "_next_data", on_batch)
 
 
 def describe(shapes: list[tuple[int, ...]]) -> dict[str, Any]:
