@@ -65,7 +65,7 @@ format: venv
 
 bench: all venv
 	@scripts/packages bench
-	for script in explain overhead restart rescue; do $(VENV)/bin/python bench/$$script.py; done
+	for script in explain overhead restart rescue collectives loss pace live_warnings; do $(VENV)/bin/python bench/$$script.py; done
 
 docs: build/build.ninja venv
 	meson configure build $(TEST_OPTIONS)

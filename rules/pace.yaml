@@ -18,6 +18,8 @@ causes:
       - text: See the line at which rank {slow_rank} spends its time, by asking a few times
         command: rerail status --stacks
         when: slow_rank
+    links:
+      - https://nvidia.github.io/nvidia-resiliency-ext/straggler_det/examples/basic_example.html
     rules:
       - event: straggler-computing
         role: warning
@@ -67,6 +69,8 @@ causes:
         when: slurm+cpus<4
       - text: Do the slow part of loading once, before training, such as decoding, resizing or tokenizing
       - text: If the data is on a network file system, copy it to the machine's own disk first
+    links:
+      - https://github.com/awslabs/Renate/issues/251
     rules:
       - event: starved
         role: warning

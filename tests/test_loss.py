@@ -62,7 +62,9 @@ FORMS = {
     "keras 2": lambda step, loss: (
         f"\b\b\r{step}/99000 [=>....] - ETA: 3s - loss: {loss:.4f} - mae: 1"
     ),
-    "glued to a message": lambda step, loss: f"step {step} loss: {loss:.4f}{'Saved' * (loss > 0)}\n",
+    "glued to a message": lambda step, loss: (
+        f"step {step} loss: {loss:.4f}{'Saved' * (loss > 0)}\n"
+    ),
     "keras 3": lambda step, loss: (
         f"\r\x1b[1m{step:4}/99000\x1b[0m ━━━━ \x1b[1m3s\x1b[0m 2ms/step - loss: {loss:.4f}"
     ),

@@ -20,8 +20,8 @@
         "format", "FORMAT", "How to print the result; text by default.", .choices = (formats)      \
     }
 
-extern const struct command causes_command, status_command, completion_command, manual_command, doctor_command,
-    explain_command, run_command, runs_command, triage_command;
+extern const struct command causes_command, status_command, completion_command, manual_command,
+    doctor_command, explain_command, run_command, runs_command, triage_command;
 
 /* Loads the built-in rules and those of --rules, or says why not. */
 bool common_load_rules(const struct arguments *arguments, struct rules *rules);

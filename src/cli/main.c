@@ -4,7 +4,6 @@
 #include "cli/common.h"
 #include "cli/help.h"
 
-
 const struct command *const commands[] = {
     &explain_command, &run_command,    &status_command, &triage_command,     &runs_command,
     &doctor_command,  &causes_command, &manual_command, &completion_command, NULL,

@@ -1,1 +1,18 @@
-cli_sources = files(run_command('find', '.', '-name', '*.c', check: true).stdout().split())
+cli_sources = files(
+  'causes.c',
+  'command.c',
+  'common.c',
+  'completion.c',
+  'doctor.c',
+  'explain.c',
+  'help.c',
+  'job.c',
+  'main.c',
+  'manual.c',
+  'meter.c',
+  'run.c',
+  'runs.c',
+  'shells.c',
+  'status.c',
+  'triage.c',
+)

@@ -37,7 +37,8 @@ bool numbers_take_real(const char **at, double *value)
         return false;
     }
     /* A unit, a share, a time of day or a count out of another: none is a loss. */
-    if ((is_word(*end) && !is_next_message(*at, end)) || *end == '%' || (*end == ':' && is_digit(end[1])))
+    if ((is_word(*end) && !is_next_message(*at, end)) || *end == '%' ||
+        (*end == ':' && is_digit(end[1])))
         return false;
     *at = end;
     return true;

@@ -1,1 +1,16 @@
-record_sources = files(run_command('find', '.', '-name', '*.c', check: true).stdout().split())
+record_sources = files(
+  'flight_events.c',
+  'history.c',
+  'output.c',
+  'quiet.c',
+  'record.c',
+  'replay.c',
+  'same_job.c',
+  'setup.c',
+  'status.c',
+  'status_files.c',
+  'stop_on.c',
+  'store.c',
+  'summary.c',
+  'writer.c',
+)

@@ -22,6 +22,7 @@ ORDER = [
     "test_readings",
     "test_kernel_errors",
     "test_memory_errors",
+    "test_rescue",
     "test_memory_sum",
     "test_wrong_device",
     "test_warnings_on_the_card",

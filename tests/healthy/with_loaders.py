@@ -96,4 +96,4 @@ def step(batches):
 logging.disable(logging.WARNING)  # Its lines have the time in them.
 batches = iter(DataLoader(torch.ones(4), 2))
 step(batches), step(batches)
-print(weight.tolist(), dict(torch._dynamo.utils.counters["frames"]))
+print(weight.tolist())

@@ -9,7 +9,7 @@ import sys
 from collections import deque
 from weakref import ref
 
-from _rerail import calls, peek
+from _rerail import calls, lifecycle, peek
 from _rerail.probes.crash import indices, stack
 
 TYPE_CHECKING = False
@@ -147,7 +147,13 @@ def in_use(entries: list[stack.Entry]) -> dict[str, Any] | None:
     return None if None in listed else found
 
 
+def forget() -> None:
+    """torch.compile complains if code that it made outlives its own modules."""
+    _latest.clear()
+
+
 def start() -> None:
+    lifecycle.on("exit", forget)
     loaders = vars(sys.modules["torch.utils.data.dataloader"])
     calls.after(loaders["_BaseDataLoaderIter"], "_next_index", note_indices)
     for iterator in calls.loader_iterators():

@@ -218,7 +218,9 @@ class Save:
         self, unfinished: str, name: str, step: int, fields: dict[str, object]
     ) -> None:
         path = f"{settings.FOLDER}/{name}"
-        older = [f"{settings.FOLDER}/{each}" for each, _ in rescues() if each != name]
+        # An attempt that began from zero must not remove the work of one that got further.
+        passed = [each for (each, _), at in rescues().items() if each != name and at <= step]
+        older = [f"{settings.FOLDER}/{each}" for each in passed]
         if os.path.isdir(path):
             os.rename(path, f"{unfinished}.old")
             older.append(f"{unfinished}.old")
