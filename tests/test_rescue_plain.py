@@ -254,6 +254,12 @@ def test_a_write_that_fails_leaves_the_older_rescue(attempts):
     assert failed.report("rescue")["reason"].startswith("the save failed with")
 
 
+def test_an_attempt_that_got_less_far_leaves_the_later_rescue(attempts):
+    after_two_steps(attempts, "train(5); raise ValueError")
+    after_two_steps(attempts, "raise ValueError")
+    assert rescues() == ["step-2.pt", "step-7.pt"]
+
+
 def test_updates_during_the_backward_pass_are_refused(attempts):
     source = """
         model.bias.register_post_accumulate_grad_hook(lambda _: optimizer.step())
