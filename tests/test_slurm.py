@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import slurm
 from guard import EXAMPLES, IMPORT_FAULTS, PYTHON, latest, read_when_written
-from support import BUILD, ROOT, rerail_json, script, wait_until
+from support import BUILD, ROOT, rerail, rerail_json, script, wait_until
 
 # Each task saves a checkpoint and notes its start; the test's own lines follow.
 TASK = """
@@ -54,6 +54,19 @@ def submit(cluster, task, outer="", inner="", nodes=2, options=()):
 
 def output():
     return Path("job.out").read_text()
+
+
+def test_status_is_answered_on_the_login_node(cluster):
+    job = submit(cluster, "work()")
+    read_when_written("began-1-0"), read_when_written("began-1-1")
+    status = wait_until(lambda: len((now := rerail_json("status"))["ranks"]) == 2 and now)
+    assert [(each["rank"], each["host"]) for each in status["ranks"]] == [
+        (0, "node1"),
+        (1, "node2"),
+    ]
+    assert "in work" in rerail("status", "--stacks").stdout
+    cluster.run("scancel", job)
+    cluster.wait_for_end(job)
 
 
 def test_the_example_script_names_the_rank_and_host_of_a_real_torchrun_failure(cluster):

@@ -40,7 +40,8 @@ static void take_output(void *context, const char *bytes, size_t length)
     evidence_feed(&supervisor->evidence, bytes, length);
     progress_take_output(&supervisor->progress, supervisor->rules, bytes, length);
     int64_t buffered = printed_unwritten_bytes(&supervisor->workers);
-    if (buffered) {
+    /* We may read a flush before its writer has noted that its buffer is empty. */
+    if (buffered && buffered != (int64_t)length) {
         supervisor->late_offset = supervisor->journal.output_bytes;
         supervisor->late_bytes = buffered;
     }
