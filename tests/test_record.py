@@ -9,7 +9,7 @@ import stat
 import subprocess
 from pathlib import Path
 
-from guard import PYTHON, events, latest, read_when_written, run, run_python, started, words
+from guard import PYTHON, events, latest, read_when_written, run, run_python, started
 from support import PATIENCE, RERAIL, ROOT, rerail, rerail_json, wait_until
 
 CRASH = "print('step 1 loss 0.5')\nimport no_such_module\n"
@@ -23,8 +23,7 @@ def test_a_run_reads_back_with_the_verdict_that_it_printed():
     done = run_python(CRASH, "--name", "first")
     verdict = latest()
     assert verdict["cause"]["id"] == "setup.missing-module"
-    # Only afterwards is the exit status known.
-    assert words(rerail("explain").stdout).replace(", exit status 1", "") in words(done.stderr)
+    assert rerail("explain").stdout in done.stderr
     assert (
         Path(verdict["cause"]["file"]).read_text().splitlines()[verdict["cause"]["line"] - 1]
         == verdict["cause"]["text"]

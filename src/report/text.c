@@ -225,9 +225,12 @@ static void add_run(struct buf *out, const json_t *run)
         buf_printf(&line, " (%s)", name);
     if (attempt > 1)
         buf_printf(&line, ", attempt %lld", (long long)attempt);
-    if (json_get_count(run, "rerail_exit_status") >= 0)
-        buf_printf(&line, ", exit status %lld",
-                   (long long)json_get_count(run, "rerail_exit_status"));
+    int64_t status = json_get_count(run, "rerail_exit_status");
+    int64_t signal_number = json_get_count(run, "signal");
+    int64_t jobs =
+        signal_number > 0 ? 128 + signal_number % 128 : json_get_count(run, "exit_status");
+    if (status >= 0 && (attempt > 1 || status != jobs))
+        buf_printf(&line, ", exit status %lld", (long long)status);
     wrap_text(out, "  Run: ", 4, line.data);
 }
 
