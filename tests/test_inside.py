@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from differential import bare_and_guarded
 from guard import PYTHON, TORCHRUN, events, latest, other_pythons, run, run_python, words
-from support import ROOT, rerail, rerail_json, script
+from support import PATIENCE, ROOT, rerail, rerail_json, script
 
 JOB = ROOT / "tests/jobs/crashes.py"
 
@@ -18,7 +18,8 @@ def crashed(tmp_path_factory):
     """The folder of one run in which a child failed for each case. PyTorch starts only once."""
     folder = tmp_path_factory.mktemp("crashes")
     variables = {**os.environ, "RERAIL_DIR": str(folder / "runs"), "OMP_NUM_THREADS": "1"}
-    assert run("--", PYTHON, JOB, "all", cwd=folder, env=variables).returncode == 0
+    done = run("--", PYTHON, JOB, "all", cwd=folder, env=variables, timeout=3 * PATIENCE)
+    assert done.returncode == 0
     return folder
 
 

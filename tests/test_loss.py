@@ -62,9 +62,7 @@ FORMS = {
     "keras 2": lambda step, loss: (
         f"\b\b\r{step}/99000 [=>....] - ETA: 3s - loss: {loss:.4f} - mae: 1"
     ),
-    "glued to a message": lambda step, loss: (
-        f"step {step} loss: {loss:.4f}{'Saved' * (loss > 0)}\n"
-    ),
+    "glued to a message": lambda step, loss: f"step {step} loss: {loss:.4f}{'Good' * (loss > 0)}\n",
     "keras 3": lambda step, loss: (
         f"\r\x1b[1m{step:4}/99000\x1b[0m ━━━━ \x1b[1m3s\x1b[0m 2ms/step - loss: {loss:.4f}"
     ),
@@ -114,8 +112,6 @@ def printed(losses, form=plain, every=10, first=1):
 
 def follow(log, block=97):
     """What a supervisor would learn, as it feeds the log in blocks."""
-    if not FOLLOW.exists():
-        pytest.skip("the driver follow_loss is not built")
     Path("live.log").write_bytes(log.encode())
     return json.loads(subprocess.check_output([FOLLOW, str(block), "live.log"]))
 

@@ -10,10 +10,13 @@ import torch.distributed as distributed
 torch.manual_seed(0)
 model = torch.nn.Linear(4, 1)
 optimizer = torch.optim.SGD(model.parameters(), lr=0.1)
-distributed.init_process_group("gloo", store=distributed.HashStore(), rank=0, world_size=1)
 model(torch.ones(4)).backward()
 optimizer.step()
-print(model.weight.tolist(), len(os.listdir("/proc/self/task")))
+# Only a process group, which has threads of its own, brings one of the hook's.
+print(len(os.listdir("/proc/self/task")))
+distributed.init_process_group("gloo", store=distributed.HashStore(), rank=0, world_size=1)
+optimizer.step()
+print(model.weight.tolist())
 distributed.destroy_process_group()
 # With no CUDA there is nothing to guard.
 frozen = gc.get_freeze_count()
