@@ -309,3 +309,6 @@ if __name__ == "__main__":
         signal.signal(signal.SIGTERM, lambda *_: (log("handler"), eval(OPTIONS["handler"])))
     for folder in OPTIONS.get("folders", ["out"]):
         globals()[f"with_{sys.argv[1]}"](folder)
+    # Gloo may abort a process that exits while it is still in its group.
+    if torch.distributed.is_initialized():
+        torch.distributed.destroy_process_group()
