@@ -137,6 +137,11 @@ bool record_drop_superseded(struct record *record, int64_t attempt)
     return dropped;
 }
 
+bool record_is_report(const json_t *event, const char *kind)
+{
+    return record_event_is(event, "report") && text_equal(json_get_text(event, "kind"), kind);
+}
+
 bool record_event_is(const json_t *event, const char *kind)
 {
     return text_equal(json_get_text(event, "event"), kind);

@@ -34,6 +34,8 @@ bool record_node_is_running(const struct record_node *node);
 bool record_is_running(const char *path);
 
 bool record_event_is(const json_t *event, const char *kind);
+/* Whether it is a probe's report of that kind. */
+bool record_is_report(const json_t *event, const char *kind);
 /* The last event of a kind in an attempt, or in any for 0; or NULL. */
 json_t *record_last(const json_t *events, const char *kind, int64_t attempt);
 /* The number of the latest attempt. */

@@ -159,8 +159,7 @@ static bool training_has_finished(const struct record *record, int64_t attempt)
         size_t index;
         const json_t *event;
         json_array_foreach(node->events, index, event) {
-            if (json_get_count(event, "attempt") == attempt && record_event_is(event, "report") &&
-                text_equal(json_get_text(event, "kind"), "training"))
+            if (json_get_count(event, "attempt") == attempt && record_is_report(event, "training"))
                 last = event;
         }
         if (last && !(finished = json_is_true(json_object_get(last, "finished"))))
@@ -182,8 +181,7 @@ void rescue_read_outcome(struct supervisor *supervisor, const struct record *rec
             supervisor->rescue.rank_failed |= may_have_failed(supervisor, event);
             const json_t *kept = supervisor->rescue.report;
             /* One rank's save outweighs another's reason for making none. */
-            if (record_event_is(event, "report") &&
-                text_equal(json_get_text(event, "kind"), "rescue") &&
+            if (record_is_report(event, "rescue") &&
                 (json_get_text(event, "path") || !json_get_text(kept, "path"))) {
                 json_decref(supervisor->rescue.report);
                 supervisor->rescue.report = json_incref(event);

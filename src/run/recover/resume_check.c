@@ -34,8 +34,7 @@ static json_t *read_outcome(const struct record *record, int64_t attempt)
         json_array_foreach(node->events, index, event) {
             if (json_get_count(event, "attempt") != attempt)
                 continue;
-            if (record_event_is(event, "report") &&
-                text_equal(json_get_text(event, "kind"), "resumed"))
+            if (record_is_report(event, "resumed"))
                 json_object_set(outcome, json_get_text(event, "reason") ? "refused" : "loaded",
                                 event);
             if (!record_event_is(event, "checkpoint-read"))

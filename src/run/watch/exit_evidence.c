@@ -210,7 +210,7 @@ static json_t *failed_shrink(const struct journal *journal)
     size_t index;
     const json_t *event;
     json_array_foreach(journal->events, index, event) {
-        if (!text_equal(json_get_text(event, "kind"), "shrink-failed"))
+        if (!record_is_report(event, "shrink-failed"))
             continue;
         json_t *sighting = journal_sighting(journal, "shrink-failed");
         json_t *facts = json_object_get(sighting, "facts");

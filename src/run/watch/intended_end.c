@@ -11,11 +11,6 @@
 /* Process start times are counted in ticks. */
 #define CLOCK_SLACK_SECONDS 0.05
 
-static bool is_report(const json_t *event, const char *kind)
-{
-    return record_event_is(event, "report") && text_equal(json_get_text(event, "kind"), kind);
-}
-
 static bool is_a_process_end(const json_t *event)
 {
     return record_event_is(event, "process-end");
@@ -58,7 +53,7 @@ static double expired_timeout(const struct journal *journal, double seconds)
     size_t index;
     const json_t *event;
     json_array_foreach(events, index, event) {
-        if (!is_report(event, "timeout"))
+        if (!record_is_report(event, "timeout"))
             continue;
         double due = json_get_number(event, "time") + json_get_number(event, "left");
         double ended = json_get_number(find_of_process(events, event, is_a_process_end), "time");
@@ -87,7 +82,7 @@ json_t *intended_end_by_timeout(const struct journal *journal, int status, doubl
 
 static bool tells_of_an_exit(const json_t *event)
 {
-    return is_report(event, "own-exit") || is_report(event, "plain-end");
+    return record_is_report(event, "own-exit") || record_is_report(event, "plain-end");
 }
 
 /* Its parent may have reaped it before its status could be read. */

@@ -121,8 +121,7 @@ static const json_t *most_tensors_kept(const struct journal *journal)
     size_t index;
     const json_t *event;
     json_array_foreach(journal->events, index, event) {
-        if (record_event_is(event, "report") &&
-            text_equal(json_get_text(event, "kind"), "tensors-kept") &&
+        if (record_is_report(event, "tensors-kept") &&
             json_get_count(event, "bytes") > json_get_count(most, "bytes"))
             most = event;
     }
