@@ -1,7 +1,7 @@
 """The hook: what only the interpreter can do for rerail.
 
 It runs inside every Python process of a job. So it imports next to nothing, never imports torch,
-starts no thread, and never raises or prints.
+never raises or prints, and by default gives no thread to a process that has none.
 """
 
 import _signal  # type: ignore[import-not-found]
