@@ -75,7 +75,8 @@ def test_a_stall_is_told_and_the_job_comes_to_no_harm(monkeypatch):
                 while not os.path.exists("go"):
                     time.sleep(0.5)
             dist.all_reduce(value)
-        print(int(value), set(sys.modules) - modules, torch.__getattr__ is hook, len(sys._current_frames()))
+        state = int(value), set(sys.modules) - modules, torch.__getattr__ is hook, len(sys._current_frames())
+        os.write(1, b"%r\\n" % (state,))  # In one piece, or the ranks' words mix.
     """)
     with started("--", *TORCHRUN, 2, job) as process:
         while "Rank 1 was handling an exception (AssertionError)" not in (
@@ -87,7 +88,7 @@ def test_a_stall_is_told_and_the_job_comes_to_no_harm(monkeypatch):
         assert "job.py\t12\t" in events("collectives")[-1]["sites"][0]
         Path("go").touch()
         output, _ = process.communicate(timeout=PATIENCE)
-    assert (process.returncode, output.count("8 set() True 1")) == (0, 2), output
+    assert (process.returncode, output.count("(8, set(), True, 1)")) == (0, 2), output
     assert (latest()["outcome"], latest()["warnings"]) == ("succeeded", [])
 
 
