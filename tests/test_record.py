@@ -9,10 +9,22 @@ import stat
 import subprocess
 from pathlib import Path
 
-from guard import PYTHON, events, latest, read_when_written, run, run_python, started
+from guard import PYTHON, bare, events, latest, read_when_written, run, run_python, started
 from support import PATIENCE, RERAIL, ROOT, rerail, rerail_json, wait_until
 
 CRASH = "print('step 1 loss 0.5')\nimport no_such_module\n"
+RUNS_MAX = 500
+
+
+def stored():
+    return sorted(Path(".rerail").glob("2*"))
+
+
+def fill_store(count):
+    """Adds copies of a real short run, as from long ago. Returns them, oldest first."""
+    run("--dir", "model", "--", "true")
+    (model,) = Path("model").iterdir()
+    return [shutil.copytree(model, Path(f".rerail/20200101-000000-{n:06}")) for n in range(count)]
 
 
 def folder_bytes(path):
@@ -214,9 +226,55 @@ def test_old_runs_are_pruned_and_nothing_else_is():
                 log.truncate(1200 << 20)
         Path(".rerail/notes").mkdir()
         Path(".rerail/notes/mine.log").write_text("keep")
-        run("--name", "new", "--", "sleep", "1")
+        run("--name", "new", "--", "true")
+        wait_until(lambda: len(stored()) == 3)
         assert [each["name"] for each in rerail_json("runs")["runs"]] == ["new", "recent", "alive"]
     assert Path(".rerail/notes/mine.log").exists()
+
+
+def test_short_runs_keep_the_store_at_its_cap_even_side_by_side():
+    with started("--name", "alive", "--", "sh", "-c", "echo up >up; sleep 600"):
+        read_when_written("up")
+        (alive,) = stored()
+        alive = alive.rename(alive.with_name("20190101-000000-000000"))
+        copies = fill_store(RUNS_MAX - 5)
+        bare("sh", "-c", f"for i in $(seq 12); do {RERAIL} run -- true & done; wait")
+        for _ in range(3):
+            run("--", "true")
+        wait_until(lambda: len(stored()) == RUNS_MAX + 1)
+        assert stored()[:-15] == [alive, *copies[10:]]
+
+
+def test_a_short_run_does_not_wait_for_a_slow_store_and_prunes_it_all_the_same():
+    slow = fill_store(RUNS_MAX + 3)[0] / "run.jsonl"
+    # Whoever opens a pipe waits for its other end, as on a file system that does not answer.
+    slow.unlink()
+    os.mkfifo(slow)
+    assert run("--", "true").returncode == 0
+    assert len(stored()) == RUNS_MAX + 4
+    pipe = os.open(slow, os.O_RDWR)
+    Path("empty").touch()
+    Path("empty").rename(slow)
+    os.close(pipe)
+    wait_until(lambda: len(stored()) == RUNS_MAX)
+
+
+def test_a_run_is_kept_unless_it_is_known_to_have_ended():
+    with started("--", "sh", "-c", "echo up >up; sleep 600"):
+        read_when_written("up")
+        (living,) = stored()
+        oldest, later_format, lead_ended, _ = fill_store(4)
+        (later_format / "run.jsonl").write_text('{"event":"start","format":99}\n')
+        shutil.copy(living / "run.jsonl", lead_ended / "node-a-1.jsonl")
+        beginning = living.with_name(living.name[:-6] + "000000")
+        beginning.mkdir()
+        (beginning / "run.jsonl").touch()
+        (living / "run-9.log").touch()
+        os.truncate(living / "run-9.log", 3 << 30)
+        run("--", "true")
+        # Sizes are counted from the newest run back, so this one is looked at last.
+        wait_until(lambda: not oldest.exists())
+        assert stored()[:-1] == [later_format, lead_ended, beginning, living]
 
 
 def test_a_record_cut_at_any_byte_opens():

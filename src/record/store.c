@@ -1,5 +1,6 @@
 #include "record/store.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fnmatch.h>
 #include <string.h>
@@ -11,6 +12,8 @@
 #include "base/text.h"
 #include "record/format.h"
 #include "record/record.h"
+
+enum { FIRST_EVENT_SECONDS = 300 };
 
 char *store_folder(const char *chosen)
 {
@@ -24,14 +27,19 @@ char *store_folder(const char *chosen)
     return home && *home ? text_format("%s/.local/state/rerail", home) : NULL;
 }
 
+static char *id_at(struct timespec time)
+{
+    struct tm parts;
+    char stamp[32];
+    strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", gmtime_r(&time.tv_sec, &parts));
+    return text_format("%s-%06ld", stamp, time.tv_nsec / 1000);
+}
+
 char *store_new_id(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    struct tm parts;
-    char stamp[32];
-    strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", gmtime_r(&now.tv_sec, &parts));
-    return text_format("%s-%06ld", stamp, now.tv_nsec / 1000);
+    return id_at(now);
 }
 
 bool store_is_run(const char *path)
@@ -73,7 +81,12 @@ char *store_find(const char *folder, const char *wanted)
 static bool has_id_for_name(const char *path)
 {
     const char *name = text_basename(path);
-    return strlen(name) == strlen("20260304-100007-000000") && !name[strspn(name, "0123456789-")];
+    const char *form = "00000000-000000-000000";
+    while (*form && (*form == '-' ? *name == '-' : isdigit((unsigned char)*name))) {
+        form++;
+        name++;
+    }
+    return !*form && !*name;
 }
 
 static void list_own_files(const char *run, struct strings *files)
@@ -90,25 +103,63 @@ static void list_own_files(const char *run, struct strings *files)
     }
 }
 
+static int64_t count_bytes(const char *run)
+{
+    AUTO_STRINGS files = {0};
+    list_own_files(run, &files);
+    int64_t bytes = 0;
+    vec_each(file, &files) {
+        struct stat status;
+        bytes += lstat(*file, &status) == 0 ? status.st_size : 0;
+    }
+    return bytes;
+}
+
+/* False wherever it cannot be told, as for a record in a later format. */
+static bool has_ended(const char *run)
+{
+    AUTO_RECORD record = {0};
+    struct error ignored;
+    if (record_is_running(run) || !record_open(&record, run, true, &ignored))
+        return false;
+    vec_each(node, &record.nodes) {
+        if (record_node_is_running(node))
+            return false;
+    }
+    /* A run's folder is made a moment before its first event is written. */
+    AUTO_FREE char *lately = id_at((struct timespec){.tv_sec = time(NULL) - FIRST_EVENT_SECONDS});
+    return json_array_size(record.nodes.items[0].events) || strcmp(text_basename(run), lately) < 0;
+}
+
+static void remove_if_ended(const char *run)
+{
+    if (!has_ended(run))
+        return;
+    AUTO_STRINGS files = {0};
+    list_own_files(run, &files);
+    /* The lead's events sort last, so a removal that is cut short is finished next time. */
+    vec_each(file, &files)
+        unlink(*file);
+    rmdir(run);
+}
+
 void store_prune(const char *folder, int64_t bytes_max, size_t runs_max)
 {
+    AUTO_STRINGS entries = {0};
+    file_list(folder, &entries);
     AUTO_STRINGS runs = {0};
-    struct error ignored;
-    store_list(folder, &runs, &ignored);
+    vec_each(entry, &entries) {
+        if (has_id_for_name(*entry))
+            strings_add(&runs, *entry);
+    }
+    /* The count comes first: it needs no look into the runs that stay, so it is quick anywhere. */
+    size_t oldest = 0;
+    while (runs.count - oldest > runs_max)
+        remove_if_ended(runs.items[oldest++]);
     int64_t bytes = 0;
-    for (size_t i = 0; i < runs.count; i++) {
-        AUTO_STRINGS files = {0};
-        list_own_files(runs.items[i], &files);
-        vec_each(file, &files) {
-            struct stat status;
-            bytes += lstat(*file, &status) == 0 ? status.st_size : 0;
-        }
-        if (!i || (i < runs_max && bytes <= bytes_max) || !has_id_for_name(runs.items[i]) ||
-            record_is_running(runs.items[i]))
-            continue;
-        /* The lead's events sort last, so a removal that is cut short is finished next time. */
-        vec_each(file, &files)
-            unlink(*file);
-        rmdir(runs.items[i]);
+    for (size_t i = runs.count; i-- > oldest;) {
+        bytes += count_bytes(runs.items[i]);
+        if (bytes > bytes_max && i != runs.count - 1)
+            remove_if_ended(runs.items[i]);
     }
 }

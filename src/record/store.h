@@ -17,5 +17,8 @@ bool store_is_run(const char *path);
 bool store_list(const char *folder, struct strings *runs, struct error *error);
 /* The newest run with this id or name, or, for NULL, that was started in the current folder. */
 char *store_find(const char *folder, const char *wanted);
-/* Removes the oldest runs that have ended, until the store is within its bounds. */
+/*
+ * Removes the oldest runs that have ended, until the store is within its bounds. The newest stays.
+ * Several may prune at once, and one may be killed at any moment.
+ */
 void store_prune(const char *folder, int64_t bytes_max, size_t runs_max);

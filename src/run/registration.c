@@ -2,9 +2,11 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/mask.h"
 #include "base/text.h"
 #include "probe/checkpoint_list.h"
@@ -156,11 +158,13 @@ static bool continue_requeued(struct supervisor *supervisor, const char *store, 
     return true;
 }
 
-/* In a child, since the store may be large and on a slow file system. */
+/* In a child that outlives a short run, since the store may be large and on a slow file system. */
 static void start_pruning(struct supervisor *supervisor, const char *store)
 {
-    pid_t pid = child_fork(&supervisor->pruner_fd);
+    AUTO_CLOSE int unused = -1;
+    pid_t pid = child_fork(&unused);
     if (pid == 0) {
+        prctl(PR_SET_PDEATHSIG, 0);
         store_prune(store, STORE_BYTES_MAX, STORE_RUNS_MAX);
         _exit(0);
     }
@@ -181,14 +185,16 @@ static void start_as_lead(struct supervisor *supervisor, json_t *start)
     const struct run_options *options = supervisor->options;
     struct journal *journal = &supervisor->journal;
     AUTO_FREE char *store = store_folder(options->dir);
-    if (!options->no_record && !continue_requeued(supervisor, store, start))
+    bool is_new = !options->no_record && !continue_requeued(supervisor, store, start);
+    if (is_new)
         recorder_start(&journal->recorder, (struct recorder_place){.store = store});
     journal_add(journal, start);
     double seconds = expects_nodes(supervisor) || options->rescue || options->continues
                          ? NODES_START_SECONDS
                          : SUPERVISOR_RECORD_START_SECONDS;
     bool recorded = supervisor_flush_record(supervisor, seconds);
-    if (recorded)
+    /* Also where the folder was too slow or too full to take this run: it needs pruning most. */
+    if (is_new && store)
         start_pruning(supervisor, store);
     environment_set(&supervisor->environment, VARIABLE_RUN, recorded ? journal->recorder.path : "");
     AUTO_FREE char *identity = process_own_identity();

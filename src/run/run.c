@@ -23,7 +23,7 @@
 
 /* A container or a batch job takes its processes with it when we exit. */
 #define NOTIFY_SECONDS 2.0
-#define PRUNE_SECONDS 1.0
+#define PRUNE_SECONDS 0.2
 
 static void prepare_environment(struct supervisor *supervisor)
 {

@@ -67,7 +67,6 @@ struct supervisor {
     bool holding_output;   /* the job's is not being read */
     bool record_is_stuck, told_of_hook;
     pid_t pruner;
-    int pruner_fd;
     struct {
         pid_t pid;
         int fd, wait_status;
