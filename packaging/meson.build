@@ -9,6 +9,9 @@ needed = [
   {'pc': 'zlib', 'lib': 'libz', 'h': 'zlib.h', 'deb': 'zlib1g-dev', 'conda': 'zlib'},
 ]
 conda = run_command('sh', '-c', 'printf %s "${CONDA_PREFIX-}"', check: true).stdout()
+# In a cross build, apt must fetch the packages of the other architecture.
+apt_config = meson.get_external_property('apt_config', '')
+apt_variables = apt_config == '' ? {} : {'APT_CONFIG': apt_config}
 libraries = [cc.find_library('dl', required: false), cc.find_library('m', required: false)]
 libraries += dependency('threads')
 missing_names = []
@@ -16,7 +19,7 @@ missing_debs = []
 missing_condas = []
 
 foreach library : needed
-  if not get_option('bundle')
+  if not get_option('bundle') and apt_config == ''
     found = dependency(library['pc'], method: 'pkg-config', required: false)
     # What conda's own pkg-config finds needs the run path below, too.
     if found.found() and (conda == '' or found.get_variable('prefix', default_value: '') != conda)
@@ -37,7 +40,11 @@ foreach library : needed
   folder = meson.current_build_dir() / library['deb']
   if get_option('wrap_mode') != 'nodownload'
     message('Unpacking', library['deb'], 'into the build folder, with apt-get download')
-    unpack = run_command('sh', files('unpack'), library['deb'], library['lib'], folder, check: false)
+    unpack = run_command(
+      ['sh', files('unpack'), library['deb'], library['lib'], folder],
+      env: apt_variables,
+      check: false,
+    )
     if unpack.returncode() == 0
       libraries += declare_dependency(
         compile_args: '-isystem' + folder / 'usr/include',

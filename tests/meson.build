@@ -1,4 +1,13 @@
-cmocka = dependency('cmocka')
+debian_root = meson.get_external_property('debian_root', '')
+if debian_root == ''
+  cmocka = dependency('cmocka')
+else
+  # A cross build links against an older glibc than the one that this cmocka runs with.
+  cmocka = declare_dependency(
+    compile_args: '-idirafter' + debian_root / 'usr/include',
+    link_args: [debian_root / 'usr/lib/aarch64-linux-gnu/libcmocka.so', '-Wl,--allow-shlib-undefined'],
+  )
+endif
 
 foreach name : [
   'base',
