@@ -63,8 +63,21 @@ def test_the_man_page_says_all_that_help_does():
     page = " ".join(done.stdout.split())
     for text in helps().values():
         for line in text.splitlines():
-            if not line.endswith(":") and "--help" not in line:
+            if line not in ("Options:", "Examples:") and "--help" not in line:
                 assert " ".join(re.sub("^Usage:|^  #", "", line).split()) in page
+
+
+def test_help_fits_a_terminal_and_has_examples():
+    for name, text in helps().items():
+        assert max(map(len, text.splitlines())) <= 80, name
+        assert f"rerail {name}" in text.partition("\nExamples:\n")[2]
+
+
+def test_the_options_of_run_stand_in_small_groups():
+    groups = [re.findall(r"^  (--[\w-]+)", part, re.M) for part in helps()["run"].split("\n\n")]
+    assert max(map(len, groups)) <= 6
+    for together in [{"--checkpoints", "--resume"}, {"--shrink", "--batch-arg"}]:
+        assert any(together <= set(group) for group in groups)
 
 
 @pytest.mark.parametrize("shell", ["bash", "zsh", "fish"])

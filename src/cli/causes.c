@@ -54,22 +54,23 @@ const struct command causes_command = {
     .name = "causes",
     .operands = "[ID]",
     .completion = COMPLETE_CAUSE,
-    .summary = "Read the manual of causes",
+    .summary = "List the known causes, or read about one",
     .description =
-        "Lists the causes that rerail knows, or shows the page of one: what happened, why, "
-        "the fixes and whether a restart can help.",
-    .statuses = "0 done, 2 could not do it or an example failed.",
+        "Lists the causes of failure that rerail knows. With an ID, it shows that cause's page: "
+        "what happened, why, how to fix it, and whether a restart can help.",
+    .statuses =
+        "0: it worked.\n2: the ID or an option is wrong, or an example failed under --test.",
     .flags =
         (const struct flag[]){
             FLAG_FORMAT("text json"),
             FLAG_RULES,
-            {"test", "DIR", "Run the examples of the rules in this folder.",
+            {"test", "DIR", "Test the rules in this folder against their own examples.",
              .completion = COMPLETE_FOLDER},
             {0},
         },
     .examples =
         (const struct example[]){
-            {"One cause's page", "rerail causes cuda.fork"},
+            {"Read about one cause", "rerail causes cuda.fork"},
             {"Check your own rules", "rerail causes --test my-rules"},
             {0},
         },

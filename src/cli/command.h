@@ -25,6 +25,7 @@ struct flag {
     const char *choices; /* separated by spaces; anything else is refused */
     bool value_optional; /* then the value is given only as --name=VALUE */
     enum completion completion;
+    const char *group; /* a heading, under which this flag and those after it are listed */
 };
 
 struct example {

@@ -7,17 +7,19 @@
 
 #define FLAG_RULES                                                                                 \
     {                                                                                              \
-        "rules", "DIR", "Add the rules in this folder. May be repeated.",                          \
+        "rules", "DIR", "Also use your own rules, from this folder. May be repeated.",             \
             .completion = COMPLETE_FOLDER                                                          \
     }
 #define FLAG_DIR                                                                                   \
     {                                                                                              \
-        "dir", "DIR", "Where runs are recorded: else $RERAIL_DIR, else $XDG_STATE_HOME/rerail.",   \
+        "dir", "DIR",                                                                              \
+            "The folder of recorded runs. The default is $RERAIL_DIR, or else "                    \
+            "$XDG_STATE_HOME/rerail.",                                                             \
             .completion = COMPLETE_FOLDER                                                          \
     }
 #define FLAG_FORMAT(formats)                                                                       \
     {                                                                                              \
-        "format", "FORMAT", "How to print the result; text by default.", .choices = (formats)      \
+        "format", "FORMAT", "How to print the result. The default is text.", .choices = (formats)  \
     }
 
 extern const struct command causes_command, status_command, completion_command, manual_command,

@@ -26,10 +26,10 @@ const struct command completion_command = {
     .name = "completion",
     .operands = "SHELL",
     .completion = COMPLETE_SHELL,
-    .summary = "Print a shell's completion script",
-    .description = "Prints a script with which bash, zsh or fish completes rerail's commands, "
-                   "options and cause ids.",
-    .statuses = "0 done, 2 could not do it.",
+    .summary = "Print the script for Tab completion in a shell",
+    .description = "Prints a script that lets the Tab key complete rerail's commands, options and "
+                   "cause ids. SHELL is bash, zsh or fish.",
+    .statuses = "0: the script was printed.\n2: the shell is not one of these three.",
     .flags = (const struct flag[]){{0}},
     .examples =
         (const struct example[]){

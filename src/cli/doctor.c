@@ -35,27 +35,30 @@ static int run(const struct arguments *arguments)
 
 const struct command doctor_command = {
     .name = "doctor",
-    .summary = "Check this machine before a job does",
+    .summary = "Check that this machine is ready for a job",
     .description =
-        "Checks the GPUs and their driver, torch, the host's limits and the variables of "
-        "a distributed job. Run it where the job will run, in the job's environment. "
+        "Checks the GPUs, their driver, PyTorch, the host's limits and the environment variables "
+        "of a distributed job. Run it where the job will run, in the job's environment. "
         "It changes nothing and contacts no other host.",
-    .statuses = "0 no check failed, 1 a check failed, 2 could not do it.",
+    .statuses = "0: no check failed, though there may be warnings.\n1: a check failed.\n2: rerail "
+                "could not run the checks.",
     .flags =
         (const struct flag[]){
             {.name = "python",
              .value = "PROGRAM",
-             .help = "The Python to check, in place of the one on the path.",
+             .help = "The Python to check. The default is the one on the PATH.",
              .completion = COMPLETE_FILE},
             {.name = "timeout",
              .value = "DURATION",
-             .help = "How long to wait for the driver (30s) and for Python (2m)."},
+             .help = "How long to wait for an answer. The default is 30s for the driver and 2m for "
+                     "Python."},
             FLAG_FORMAT("text json"),
             {0},
         },
     .examples =
         (const struct example[]){
-            {"Start a job only on a fit machine", "rerail doctor && rerail run -- python train.py"},
+            {"Start a job only if no check fails",
+             "rerail doctor && rerail run -- python train.py"},
             {"Check another environment", "rerail doctor --python .venv/bin/python"},
             {"Check a Slurm node", "srun --gpus 1 rerail doctor"},
             {0},

@@ -65,27 +65,26 @@ const struct command explain_command = {
     .name = "explain",
     .operands = "[PATH...]",
     .completion = COMPLETE_FILE,
-    .summary = "Name the root cause of one job's failure",
-    .description =
-        "Gives one verdict for one job, from its log files, a folder of per-rank logs or of "
-        "PyTorch's flight-recorder dumps, a "
-        "recorded run (by folder, id or name), or - for standard input. With no path it "
-        "takes the latest run that was started in this directory.",
-    .statuses = "0 no failure, 1 a failure was found, 2 could not do it.",
-    .flags =
-        (const struct flag[]){
-            FLAG_FORMAT("text json markdown html"),
-            {.name = "why",
-             .help =
-                 "Also show each finding, and the reason for which it won, lost or was dropped"},
-            FLAG_RULES,
-            FLAG_DIR,
-            {0}},
+    .summary = "Find out why one job failed",
+    .description = "Reads the logs of one job, and prints the root cause of its failure and the "
+                   "fixes.\n\nPATH is a log file, a folder with a log for each rank, a folder of "
+                   "PyTorch's flight-recorder dumps, or - for standard input. It can also be the "
+                   "id, the name or the folder of a recorded run. With no PATH, rerail explains "
+                   "the latest run that was started in this directory.",
+    .statuses = "0: no failure was found.\n1: a failure was found.\n2: a log could not be read, or "
+                "an option is wrong.",
+    .flags = (const struct flag[]){FLAG_FORMAT("text json markdown html"),
+                                   {.name = "why",
+                                    .help = "Also list each problem found in the log, and why it "
+                                            "was or was not chosen as the cause."},
+                                   FLAG_RULES,
+                                   FLAG_DIR,
+                                   {0}},
     .examples =
         (const struct example[]){
-            {"A Slurm job's two files", "rerail explain slurm-1234.out slurm-1234.err"},
-            {"A pod's log", "kubectl logs trainer-0 | rerail explain -"},
-            {"The last guarded run, as a bug report", "rerail explain --format markdown"},
+            {"Read both files of a Slurm job", "rerail explain slurm-1234.out slurm-1234.err"},
+            {"Read the log of a Kubernetes pod", "kubectl logs trainer-0 | rerail explain -"},
+            {"Write a bug report about the latest run", "rerail explain --format markdown"},
             {0},
         },
     .usage_status = STATUS_TROUBLE,

@@ -13,14 +13,19 @@ int help_overview(void)
     for (const struct command *const *command = commands; *command; command++)
         buf_printf(&out, "  %-12s%s\n", (*command)->name, (*command)->summary);
     buf_add_text(&out, "\nExamples:\n"
+                       "  # Find out why a job failed, from its log\n"
                        "  rerail explain slurm-1234.out\n"
+                       "  # Run a job, and learn the cause if it fails\n"
                        "  rerail run -- python train.py\n\n"
-                       "More: rerail COMMAND --help, rerail --version\n");
+                       "For a command's options: rerail COMMAND --help\n"
+                       "For the version: rerail --version\n");
     return command_print(&out, STATUS_FINE);
 }
 
 static void add_flag(struct buf *out, const struct flag *flag)
 {
+    if (flag->group)
+        buf_printf(out, "\n%s:\n", flag->group);
     AUTO_BUF lead = {0};
     buf_printf(&lead, "  --%s", flag->name);
     if (flag->value)
@@ -41,7 +46,8 @@ int help_command(const struct command *command)
         buf_printf(&out, " %s", command->operands);
     buf_add_text(&out, "\n\n");
     wrap_text(&out, "", 0, command->description);
-    buf_add_text(&out, "\nOptions:\n");
+    if (!command->flags->group)
+        buf_add_text(&out, "\nOptions:\n");
     for (const struct flag *flag = command->flags; flag->name; flag++)
         add_flag(&out, flag);
     add_flag(&out, &(struct flag){.name = "help", .help = "Show this help."});
@@ -49,6 +55,7 @@ int help_command(const struct command *command)
     for (const struct example *example = command->examples; example->line; example++)
         buf_printf(&out, "  # %s\n  %s\n", example->purpose, example->line);
     buf_add_char(&out, '\n');
-    wrap_text(&out, "Exit status: ", 2, command->statuses);
+    buf_add_text(&out, "Exit status:\n");
+    wrap_text(&out, "  ", 2, command->statuses);
     return command_print(&out, STATUS_FINE);
 }

@@ -38,6 +38,8 @@ static void add_usage(struct buf *out, const struct command *command)
 
 static void add_flag(struct buf *out, const struct flag *flag)
 {
+    if (flag->group)
+        add_part(out, ".PP\n\\fI", flag->group, ":\\fR\n");
     add_part(out, ".TP\n\\fB\\-\\-", flag->name, "\\fR");
     if (flag->value)
         add_part(out, flag->value_optional ? "[=\\fI" : " \\fI", flag->value,
@@ -54,7 +56,11 @@ static void add_command(struct buf *out, const struct command *command)
     add_part(out, "", command->description, "\n");
     for (const struct flag *flag = command->flags; flag->name; flag++)
         add_flag(out, flag);
-    add_part(out, ".PP\nExit status: ", command->statuses, "\n");
+    buf_add_text(out, ".PP\nExit status:\n");
+    AUTO_STRINGS statuses = {0};
+    strings_split(&statuses, command->statuses, "\n");
+    vec_each(status, &statuses)
+        add_part(out, ".br\n", *status, "\n");
     for (const struct example *example = command->examples; example->line; example++) {
         add_part(out, ".PP\n", example->purpose, ":\n");
         add_part(out, ".RS 4\n.EX\n", example->line, "\n.EE\n.RE\n");
@@ -74,10 +80,10 @@ static int manual(const struct arguments *arguments)
     }
     buf_add_text(&out, "\\fBrerail \\-\\-help\\fR | \\fB\\-\\-version\\fR\n"
                        ".SH DESCRIPTION\n"
-                       "rerail names the root cause of a failed job from its logs, prevents the "
-                       "crashes that need not happen, and restarts a job when that can help.\n"
+                       "rerail finds the root cause of a failed job in its logs, prevents some "
+                       "crashes, and restarts a job when that can help.\n"
                        "It needs no change to the job, no root and no network.\n"
-                       ".PP\nSizes are binary, as in 60G or 60GiB.\n"
+                       ".PP\nSizes count in powers of 1024, so 60G is the same as 60GiB.\n"
                        "Durations need a unit, as in 90s or 10m.\n"
                        "Every command takes \\fB\\-\\-help\\fR.\n"
                        ".SH COMMANDS\n");
@@ -92,10 +98,10 @@ static int manual(const struct arguments *arguments)
 const struct command manual_command = {
     .name = "manual",
     .summary = "Print the man page",
-    .description = "Prints the source of the man page, for where man does not find it by itself.",
-    .statuses = "0 done, 2 could not do it.",
+    .description = "Prints the source of the man page. Use it if man rerail finds no page.",
+    .statuses = "0: the page was printed.\n2: rerail could not print it.",
     .flags = (const struct flag[]){{0}},
-    .examples = (const struct example[]){{"Read it", "rerail manual | man -l -"}, {0}},
+    .examples = (const struct example[]){{"Read the man page", "rerail manual | man -l -"}, {0}},
     .usage_status = STATUS_TROUBLE,
     .run = manual,
 };

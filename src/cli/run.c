@@ -184,68 +184,89 @@ static int run(const struct arguments *arguments)
 }
 
 static const struct flag flags[] = {
-    {.name = "hang-timeout",
-     .value = "DURATION",
-     .help = "End a job that makes no progress for this long, after taking its stacks. Without it "
-             "a stall is only reported."},
-    {.name = "stop-on",
-     .value = "CAUSE",
-     .help = "End the job at this warning, such as model.nan, as a failure with this cause. May be "
-             "repeated."},
-    {.name = "grace",
-     .value = "DURATION",
-     .help = "Time between TERM and KILL when rerail ends a job, and the time that a rescue may "
-             "take; 30s by default."},
-    {.name = "restarts", .value = "N", .help = "Restart up to N times, where the cause allows."},
+    {.group = "Restarting after a failure",
+     .name = "restarts",
+     .value = "N",
+     .help = "Restart the job up to N times. rerail restarts only where that can help, so not "
+             "after a bug in the code."},
     {.name = "retry",
      .value = "CAUSE=ADVICE",
-     .help = "Overrule a cause's advice with no, same, smaller, when-free, requeue or elsewhere. "
-             "May be repeated."},
-    {.name = "shrink",
-     .help = "When memory runs out, halve the batch and double the accumulation; in evaluation, "
-             "halve its batch."},
-    {.name = "batch-arg",
-     .value = "NAME",
-     .help = "The job's argument for its batch size, if it is not a usual one."},
-    {.name = "accumulation-arg",
-     .value = "NAME",
-     .help = "The same for its gradient accumulation."},
-    {.name = "checkpoints", .value = "GLOB", .help = "Where the job writes checkpoints. Quote it."},
-    {.name = "resume",
-     .value = "ARGS",
-     .help = "What to add to the command to resume, with {} for the newest sound checkpoint."},
-    {.name = "rescue",
+     .help = "Decide yourself how one cause is retried, as in model.nan=same. ADVICE is no, same, "
+             "smaller, when-free, requeue or elsewhere. May be repeated."},
+    {.name = "requeue",
+     .help = "Ask Slurm to requeue the job when it needs a new allocation or another node."},
+    {.name = "exit-by-cause",
+     .help = "Exit with 93 when a retry cannot help, and write the verdict to the Kubernetes "
+             "termination log."},
+
+    {.group = "Keeping the work that is done",
+     .name = "rescue",
      .value = "DIR",
-     .help = "Save the last completed step when the job fails or is told to stop, in DIR or "
-             "in " DEFAULT_RESCUE ". Experimental on GPUs.",
+     .help = "Save the last completed step when the job fails or is told to stop. It is saved in "
+             "DIR, or by default in " DEFAULT_RESCUE ". Experimental on GPUs.",
      .value_optional = true},
     {.name = "continue",
-     .help = "Start from the newest sound checkpoint or rescue that earlier runs of this command "
-             "left."},
+     .help = "Resume from where an earlier run of this command stopped. rerail takes the newest "
+             "checkpoint or rescue that is not damaged."},
+    {.name = "checkpoints",
+     .value = "GLOB",
+     .help = "A pattern that matches the job's checkpoints. Put it in quotes, and use it with "
+             "--resume."},
+    {.name = "resume",
+     .value = "ARGS",
+     .help = "The arguments that make the job resume. rerail replaces {} with the newest "
+             "checkpoint that is not damaged."},
+
+    {.group = "Ending a job that has gone wrong",
+     .name = "hang-timeout",
+     .value = "DURATION",
+     .help = "End the job if it makes no progress for this long, and show where it was stuck. "
+             "Without this option, rerail only reports the stall."},
+    {.name = "stop-on",
+     .value = "CAUSE",
+     .help = "End the job when rerail gives this warning, such as model.nan. The run then counts "
+             "as failed with that cause. May be repeated."},
+    {.name = "grace",
+     .value = "DURATION",
+     .help = "How long to wait between TERM and KILL when rerail ends a job. A rescue may take "
+             "this long too. The default is 30s."},
+
+    {.group = "When GPU memory is short",
+     .name = "shrink",
+     .help = "After an out-of-memory error, restart with half the batch size and twice the "
+             "gradient accumulation. If the error came in evaluation, halve the evaluation batch. "
+             "Use it with --restarts."},
+    {.name = "batch-arg",
+     .value = "NAME",
+     .help = "The job's argument for its batch size, if --shrink does not find it."},
+    {.name = "accumulation-arg",
+     .value = "NAME",
+     .help = "The job's argument for gradient accumulation, if --shrink does not find it."},
     {.name = "wait-for-memory",
      .value = "SIZE",
-     .help = "Start only when each of the job's GPUs has this much free."},
+     .help = "Wait to start until each of the job's GPUs has this much free memory, such as 60G."},
     {.name = "spill",
      .value = "SIZE",
-     .help = "Experimental, and never yet run on a GPU: let GPU allocations overflow into up to "
-             "SIZE of host memory.",
+     .help = "Use up to SIZE of the host's memory when the GPU is full. Experimental: it has never "
+             "been run on a real GPU.",
      .value_optional = true},
-    {.name = "requeue",
-     .help = "Have Slurm requeue the job when it needs a new allocation or another node."},
-    {.name = "exit-by-cause",
-     .help = "Exit with 93 when a retry is hopeless, and write the verdict to the Kubernetes "
-             "termination log."},
+
+    {.group = "Records and notifications",
+     .name = "name",
+     .value = "NAME",
+     .help = "Give the run a name, which status, explain and runs accept."},
     {.name = "notify",
      .value = "COMMAND",
-     .help = "Run this shell command at a warning, a stall, a failure and the end, with the "
-             "verdict's JSON as "
-             "its input."},
-    {.name = "no-hook",
-     .help = "Put nothing inside the job's processes: no fork guard, steps or stacks."},
-    {.name = "no-gpu-watch", .help = "Never ask the GPU driver for memory or processes."},
-    {.name = "no-record", .help = "Keep nothing on disk."},
-    {.name = "name", .value = "NAME", .help = "Label the run."},
+     .help = "Run this shell command at each warning, stall and failure, and at the end. It gets "
+             "the verdict as JSON on its standard input."},
     FLAG_DIR,
+    {.name = "no-record", .help = "Do not record the run on disk."},
+
+    {.group = "Other options",
+     .name = "no-hook",
+     .help = "Load nothing into the job's processes. rerail then cannot guard forked workers, "
+             "count steps or show stacks."},
+    {.name = "no-gpu-watch", .help = "Do not ask the GPU driver about memory or processes."},
     FLAG_RULES,
     {0},
 };
@@ -254,25 +275,27 @@ const struct command run_command = {
     .name = "run",
     .operands = "-- COMMAND...",
     .completion = COMPLETE_COMMAND,
-    .summary = "Guard a job: record it, explain its failure, restart it",
-    .description =
-        "Runs a job with its input, output, signals and exit status unchanged. It records "
-        "the run, guards forked workers, warns of NaN, leaks and stalls, and prints the verdict if "
-        "the job fails.",
-    .statuses =
-        "The job's own, and its fatal signal is raised again. 124 ended as hung or by --stop-on, "
-        "125 bad usage or "
-        "could not start, 126 not executable, 127 not found; with --exit-by-cause, 93 a retry is "
-        "hopeless.",
+    .summary = "Run a job, explain it if it fails, and restart it if you ask",
+    .description = "Runs a job and watches it. The job's input, output, signals and exit status "
+                   "stay the same. If the job fails, rerail prints the cause and the fixes."
+                   "\n\nWith no options, rerail records the run, warns of a NaN loss, a memory "
+                   "leak or a stall, and prevents one kind of CUDA crash in DataLoader workers.",
+    .statuses = "The same as the job's. If a signal killed the job, rerail ends with that signal "
+                "too. rerail's own statuses are:"
+                "\n93: a retry cannot help (only with --exit-by-cause)."
+                "\n124: rerail ended the job, for --hang-timeout or --stop-on."
+                "\n125: an option is wrong, or rerail could not start the job."
+                "\n126: the job's command is not executable."
+                "\n127: the job's command was not found.",
     .flags = flags,
     .examples =
         (const struct example[]){
-            {"Guard a job", "rerail run -- python train.py"},
-            {"Survive the night",
-             "rerail run --restarts 3 --hang-timeout 15m -- torchrun train.py"},
-            {"Lose no step, and go on from there after a fix",
+            {"Run a job, and learn the cause if it fails", "rerail run -- python train.py"},
+            {"A long job that should survive crashes and hangs",
+             "rerail run --rescue --restarts 3 --hang-timeout 15m -- torchrun train.py"},
+            {"After you fix a bug, resume from the step that was saved",
              "rerail run --rescue --continue -- python train.py"},
-            {"Resume from the job's own checkpoints",
+            {"Restart from the job's own checkpoints",
              "rerail run --restarts 3 --checkpoints 'out/checkpoint-*' \\\n    --resume "
              "'--resume_from_checkpoint {}' -- python train.py"},
             {0},

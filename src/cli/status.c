@@ -184,15 +184,17 @@ const struct command status_command = {
     .completion = COMPLETE_FOLDER,
     .summary = "Show how a running job is doing",
     .description =
-        "Shows the steps, loss, memory, newest checkpoint and warnings of a job under rerail run, "
-        "and how each rank spends a step. RUN is a folder, an id or a name; without it, the latest "
-        "run that was started in this directory. It works on any machine that sees the record, "
-        "such as a login node.",
-    .statuses = "0 shown, 2 the run has ended or could not be read.",
+        "Shows a job that is running under rerail run: its step, loss, memory, newest checkpoint "
+        "and warnings, and where each rank spends its time.\n\nRUN is the id, the name or the "
+        "folder of a run. The default is the latest run that was started in this directory. You "
+        "can ask from any machine that can read the run's folder, such as a login node.",
+    .statuses = "0: the status was shown.\n2: the run has already ended, or could not be read.",
     .flags =
         (const struct flag[]){
-            {.name = "watch", .help = "Show it again every few seconds, until the run ends."},
-            {.name = "stacks", .help = "Also show where each rank is now. The job is not stopped."},
+            {.name = "watch", .help = "Update the status every few seconds, until the run ends."},
+            {.name = "stacks",
+             .help = "Also show which line of Python each rank is running now. The job is not "
+                     "stopped."},
             FLAG_FORMAT("text json"),
             FLAG_DIR,
             {0}},

@@ -97,20 +97,22 @@ const struct command triage_command = {
     .name = "triage",
     .operands = "[PATH...]",
     .completion = COMPLETE_FILE,
-    .summary = "Sort many jobs by cause and by host",
+    .summary = "Group many failed jobs by cause and by host",
     .description =
-        "Gives a verdict for each file or recorded run, and tables of them by cause and by "
-        "host. With no path it takes all recorded runs. Each entry of a folder is a job, and "
-        "NAME.out with NAME.err is one. A file "
-        "that cannot be read is reported and does not stop the rest.",
-    .statuses = "0 no failure, 1 a failure was found, 2 none was found but not all could be read.",
+        "Finds out why each of many jobs failed, and counts the failures by cause and by host. "
+        "This shows a host that keeps failing.\n\nEach file or recorded run is one job, and so is "
+        "each entry of a folder. NAME.out and NAME.err count as one job. With no PATH, rerail "
+        "reads all recorded runs. If a file cannot be read, rerail says so and reads the others.",
+    .statuses = "0: no job failed.\n1: at least one job failed.\n2: no failure was found, but some "
+                "files could not be read.",
     .flags =
         (const struct flag[]){FLAG_FORMAT("text json markdown html"), FLAG_RULES, FLAG_DIR, {0}},
     .examples =
         (const struct example[]){
-            {"All that rerail has run", "rerail triage"},
-            {"This week's jobs", "rerail triage logs/slurm-*.out"},
-            {"A page to pass on", "rerail triage --format html logs > triage.html"},
+            {"Read all recorded runs", "rerail triage"},
+            {"Read the logs of Slurm jobs", "rerail triage logs/slurm-*.out"},
+            {"Write a web page for your cluster's administrator",
+             "rerail triage --format html logs > triage.html"},
             {0},
         },
     .usage_status = STATUS_TROUBLE,
