@@ -14,18 +14,22 @@ HEAD = """\
 
 <!-- Written from rules/*.yaml by `make docs`. Edit the rules, not this page. -->
 
-Every verdict names one of these ids, which are stable. `rerail causes ID` shows the same pages
-offline. A verdict fills in the words in capitals, and may give other fixes and retry advice where
-the log says more.
+Every verdict names one of these causes. Their ids stay the same in later releases, and
+`rerail causes ID` shows the same pages offline. In a verdict, real values replace the words in
+capitals. A verdict may also give other fixes and other retry advice, if the log shows more.
+
+The *retry advice* says whether [a restart](recovery.md#by-cause) can help:
 
 | Retry | Meaning |
 |---|---|
-| `no` | A restart would fail the same way. |
+| `no` | A restart would fail in the same way. |
 | `same` | A restart may help. |
 | `smaller` | Restart with a smaller batch. |
-| `when-free` | Restart once the GPU is free. |
-| `requeue` | Ask for a new allocation. |
+| `when-free` | Restart when the GPU is free. |
+| `requeue` | Ask the scheduler for a new allocation. |
 | `elsewhere` | Restart on another node. |
+
+Words in parentheses before a fix, such as `(slurm)`, say to which jobs the fix applies.
 
 | Cause | In short | Retry |
 |---|---|---|"""
