@@ -7,11 +7,11 @@ signs:
     role: context
     confirmed_by: [setup.version-mismatch, setup.abi-mismatch, setup.arch-mismatch]
     fixes: &go-back
-      - text: The last success ran {python_before}; run the job with that Python again
-      - text: &back Go back to what was installed when the job last succeeded
+      - text: Run the job with {python_before} again, as in the last successful run
+      - text: &back Go back to the packages that were installed when the job last succeeded
         command: "{python|python} -m pip install {pins}"
         unless: [uv, torch_build]
-      - text: Go back to {pins}, which the last success had. Take the {torch_build} builds from PyTorch's own index, as pytorch.org/get-started shows
+      - text: Go back to {pins}, as in the last successful run. Get the {torch_build} builds from PyTorch's own index, as pytorch.org/get-started shows
         unless: uv
       - text: *back
         command: uv pip install --python {python|python} {pins}
@@ -20,7 +20,7 @@ signs:
       - text: *back
         command: uv pip install --python {python|python} {pins} --torch-backend {torch_build}
         when: uv
-      - text: &remove Remove {added}, which the last success did not have
+      - text: &remove Remove {added}, which the last successful run did not have
         command: "{python|python} -m pip uninstall {added}"
         unless: [pins, uv]
       - text: *remove
@@ -57,10 +57,10 @@ signs:
       - host.oom
       - job.hang
     fixes:
-      - text: &maybe A package may be at fault; go back to those of the last success
+      - text: &maybe Go back to the packages of the last successful run, in case a change in them is the cause
         command: "{python|python} -m pip install {pins}"
         unless: [uv, torch_build]
-      - text: Go back to {pins}, which the last success had. Take the {torch_build} builds from PyTorch's own index, as pytorch.org/get-started shows
+      - text: Go back to {pins}, as in the last successful run. Get the {torch_build} builds from PyTorch's own index, as pytorch.org/get-started shows
         unless: uv
       - text: *maybe
         command: uv pip install --python {python|python} {pins}
@@ -75,7 +75,7 @@ signs:
     role: context
     confirmed_by: python.exception
     fixes: &own-code
-      - text: &look Your own code has changed since the last success; check line {frame_line} of {frame_file} first
+      - text: &look Check line {frame_line} of {frame_file} first. Your own code has changed since the last successful run
         command: git -C {repository} diff {commit_before}
       - text: *look
 

@@ -2,31 +2,31 @@
 
 causes:
   - id: checkpoint.corrupt
-    title: a checkpoint is cut short or unreadable
+    title: a checkpoint is incomplete or unreadable
     fallout: a checkpoint could not be read
-    what: The file is there, but it is not a whole checkpoint.
+    what: The file exists, but it is not a complete checkpoint.
     why: >-
       The job that wrote it was killed or ran out of disk, several ranks wrote the same path, a
       download stopped early, or the file is a Git LFS pointer or an error page.
-    check: Compare the file's size with its neighbours', and look at its first bytes
+    check: Compare the file's size with the other checkpoints, and look at its first bytes
     retry: "no"
     fixes:
-      - text: The file is a Git LFS pointer, not the weights; fetch them, in the model's folder
+      - text: Download the real weights, because this file is only a Git LFS pointer. Run this in the model's folder
         command: git lfs install && git lfs pull
         when: lfs-pointer
-      - text: The file is a web page that was saved in place of the weights; download it again from the direct link
+      - text: Download the file again from the direct link. What was saved is a web page, not the weights
         when: web-page
-      - text: Download it again, with from_pretrained(..., force_download=True); in a cloned folder, run git lfs pull
+      - text: Download the model again with from_pretrained(..., force_download=True). In a cloned folder, run git lfs pull
         when: from-pretrained
         unless: [lfs-pointer, web-page]
-      - text: The file starts like JSON, so it is a config and no checkpoint; give the path of the weights file
+      - text: Give the path of the weights file. This file starts like JSON, so it is a config and not a checkpoint
         when: json-file
-      - text: Give resume_from_checkpoint the checkpoint-N before the newest, which was probably cut short while it was saved
+      - text: Set resume_from_checkpoint to the checkpoint-N before the newest one. The newest was probably not saved completely
         when: trainer
         unless: from-pretrained
-      - text: Download or copy the file again, and compare its size with the source; or resume from the checkpoint before it
+      - text: Download or copy the file again, and compare its size with the original. Or resume from the checkpoint before it
         unless: [trainer, from-pretrained, lfs-pointer, web-page]
-      - text: If your job wrote it, save from rank 0 only, to a temporary name, and rename the file when it is whole
+      - text: If your job wrote the file, save from rank 0 only, under a temporary name, and rename the file when it is complete
         unless: [trainer, lightning, from-pretrained, lfs-pointer, web-page]
     links:
       - https://docs.pytorch.org/docs/stable/notes/serialization.html
@@ -58,7 +58,7 @@ causes:
         unless: 'Warning: '
         title: the checkpoint is in a format that this old PyTorch cannot read
         fixes:
-          - text: Upgrade to PyTorch 1.6 or later; or save it again there, with _use_new_zipfile_serialization=False
+          - text: Upgrade to PyTorch 1.6 or later. Or save the file again in the newer PyTorch, with _use_new_zipfile_serialization=False
         match:
           - "RuntimeError: last.pt is a zip archive (did you mean to use torch.jit.load()?)"
       # Not a pickle at all, although the message is mostly about weights_only.
@@ -104,12 +104,12 @@ causes:
         only: exception
         specificity: -1
         confidence: possible
-        title: a pickled file is cut short or is no pickle
+        title: a pickle file is incomplete, or is not a pickle
         keep_general: true
         fixes:
-          - text: The file is empty or cut short; if it is a cache that the job builds, move it away so that it is built again
+          - text: If the file is a cache that the job builds, move it away so that it is built again. It is empty or incomplete
             when: ran-out
-          - text: If it comes as DataLoader workers start, on Windows or macOS, pass num_workers=0
+          - text: If this happens when DataLoader workers start, on Windows or macOS, pass num_workers=0
             when: [ran-out, pickle-cut]
             unless: frame_line
         candidates:
@@ -120,10 +120,10 @@ causes:
 
   - id: checkpoint.mismatch
     title: the checkpoint does not fit the model or optimizer
-    what: The checkpoint was read, but its names, shapes or layout are not those of this job.
+    what: The checkpoint was read, but its names, shapes or layout do not match this job.
     why: >-
       It was saved from another architecture, vocabulary or number of classes, from a wrapped model
-      (DDP adds "module.", torch.compile "_orig_mod."), or by another number of ranks.
+      (DDP adds "module.", torch.compile "_orig_mod."), or by a different number of ranks.
     check: Compare the checkpoint's keys and shapes with model.state_dict()
     retry: "no"
     fixes:
@@ -139,10 +139,10 @@ causes:
         specificity: 3
         only: exception
         confidence: certain
-        title: the checkpoint's names differ from the model's by a wrapper's prefix
+        title: the names in the checkpoint and in the model differ by a prefix that a wrapper adds
         fixes:
           - text: 'Remove the prefix before loading: state = {{k.removeprefix("module.").removeprefix("_orig_mod."): v for k, v in state.items()}'
-          - text: From now on, save the bare model's state_dict(), which is model.module under DDP or DataParallel
+          - text: From now on, save the unwrapped model's state_dict(), which is model.module under DDP or DataParallel
         match:
           - "RuntimeError: Error(s) in loading state_dict for Net: Missing key(s) in state_dict: \"fc.weight\". Unexpected key(s) in state_dict: \"module.fc.weight\"."
       - text: ": copying a param with shape"
@@ -150,22 +150,22 @@ causes:
         specificity: 2
         only: exception
         confidence: certain
-        title: the checkpoint's shapes are not the model's
+        title: the shapes in the checkpoint do not match the model
         note: "{parameter} is {saved} in the checkpoint and {current} in the model."
         misleads: true
         fixes:
-          - text: ZeRO-3 has already split this model; load the weights before DeepSpeed starts, or inside deepspeed.zero.GatheredParameters
+          - text: Load the weights before DeepSpeed starts, or inside deepspeed.zero.GatheredParameters. ZeRO-3 has already split this model
             when: model-empty
-          - text: The checkpoint has {saved_tokens} tokens; before you load it, call model.resize_token_embeddings({saved_tokens})
+          - text: Call model.resize_token_embeddings({saved_tokens}) before you load the checkpoint, which has {saved_tokens} tokens
           - text: Use the tokenizer that was saved with the checkpoint, and set vocab_size to match it
             when: saved_tokens
           - text: Load the adapter onto the base model that it was trained on, with the r of its adapter_config.json
             when: adapter-shape
             unless: model-empty
           - text: To use the trained head, build the model with {saved_classes} outputs (num_labels or num_classes)
-          - text: Only to train a new head for other classes, pass ignore_mismatched_sizes=True to from_pretrained()
+          - text: If you want to train a new head for other classes, pass ignore_mismatched_sizes=True to from_pretrained()
             when: transformers+saved_classes
-          - text: Only to train a new head for other classes, load the weights first, and replace that last layer afterwards
+          - text: If you want to train a new head for other classes, load the weights first, and then replace the last layer
             when: saved_classes
             unless: transformers
           - text: Build the model with the config that saved the checkpoint, so that {parameter} is {saved}
@@ -184,12 +184,12 @@ causes:
         confidence: certain
         title: the checkpoint does not fit the model
         fixes:
-          - text: The file is a whole training checkpoint; load its weights alone, as load_state_dict(checkpoint["{weights_entry}"])
-          - text: The model is wrapped and the checkpoint is not; load into model.module, or before DDP or DataParallel
+          - text: Load only the weights, with load_state_dict(checkpoint["{weights_entry}"]). The file is a whole training checkpoint
+          - text: Load the weights into model.module, or load them before you wrap the model in DDP or DataParallel. They were saved without the wrapper
             when: model-wrapped
-          - text: The only extra keys are buffers that this version of the library does not load; remove them from the state dict, or pass strict=False
+          - text: Remove the extra keys from the state dict, or pass strict=False. They are only buffers that this version of the library does not load
             when: stale-buffers
-          - text: This is a LoRA adapter; load it with PeftModel.from_pretrained(base_model, folder)
+          - text: Load this LoRA adapter with PeftModel.from_pretrained(base_model, folder)
             when: adapter-keys
           - text: Build the same architecture, with the same config and library version, that saved the checkpoint
             unless: [weights_entry, model-wrapped, stale-buffers, adapter-keys]
@@ -198,7 +198,7 @@ causes:
             unless: [weights_entry, model-wrapped, adapter-keys]
           - text: Or use the checkpoint that was made for this size and version of the model
             unless: [weights_entry, model-wrapped, stale-buffers, adapter-keys]
-          - text: No weight is missing; if the extra keys are parts that you do not use, remove those keys before loading
+          - text: If the extra keys belong to parts that you do not use, remove them before loading. No weight is missing
             when: only-extra-keys
             unless: [weights_entry, stale-buffers, adapter-keys]
         match:
@@ -209,8 +209,8 @@ causes:
         confidence: certain
         title: the checkpoint does not fit the model
         fixes:
-          - text: Load it with the config that saved it; the report above lists the layers whose shapes differ
-          - text: Only if those are a classifier that you will train afresh, pass ignore_mismatched_sizes=True
+          - text: Load the model with the config that it was saved with. The report above the error lists the layers whose shapes differ
+          - text: Only if those layers are a classifier that you will train from the start, pass ignore_mismatched_sizes=True
         match:
           - "RuntimeError: You set `ignore_mismatched_sizes` to `False`, thus raising an error."
       - text:
@@ -222,9 +222,9 @@ causes:
         title: the checkpoint's optimizer state does not fit this optimizer
         fixes:
           - text: Give the optimizer the same parameters and groups as the saved run had, with the same layers frozen
-          - text: Or load only the weights; the optimizer's state then starts afresh
+          - text: Or load only the weights. The optimizer then starts with a new state
             unless: fairseq
-          - text: Or load only the weights; the optimizer's state then starts afresh
+          - text: Or load only the weights. The optimizer then starts with a new state
             command: --reset-optimizer
             when: fairseq
         match:
@@ -235,7 +235,7 @@ causes:
         confidence: certain
         title: the checkpoint holds weights only, so training cannot resume from it
         fixes:
-          - text: Load it with load_from_checkpoint(), and leave ckpt_path out of fit(); the optimizer then starts afresh
+          - text: Load the weights with load_from_checkpoint(), and do not pass ckpt_path to fit(). The optimizer then starts with a new state
           - text: From now on, use ModelCheckpoint(save_weights_only=False)
         match:
           - "KeyError: 'Trying to restore optimizer state but checkpoint contains only the model.'"
@@ -244,7 +244,7 @@ causes:
         confidence: certain
         title: the checkpoint was saved by {saved} ranks, and this job has {current}
         fixes:
-          - text: Resume on {saved} ranks, or convert it with DeepSpeed's ds_to_universal.py
+          - text: Resume on {saved} ranks, or convert the checkpoint with DeepSpeed's ds_to_universal.py
         match:
           - "ZeRORuntimeException: The checkpoint being loaded used a DP world size of 16 but the current world size is 8."
       - text:
@@ -292,9 +292,9 @@ causes:
         only: exception
         title: the checkpoint has no entry {key}
         fixes:
-          - text: If the file holds bare weights, pass all of it to model.load_state_dict(), without ["{key}"]
+          - text: If the file has only weights, pass all of it to model.load_state_dict(), without ["{key}"]
           - text: Otherwise print the loaded checkpoint's keys(), and use the name that it was saved with
-          - text: Check that it is the file that this option wants; resuming needs a checkpoint of this program, not pretrained weights
+          - text: Check that this is the right kind of file. To resume, you need a checkpoint from this program, not pretrained weights
         match:
           - "KeyError: 'model_state_dict'"
       - text: ["KeyError: ", "Can't get attribute "]
@@ -302,7 +302,7 @@ causes:
         only: exception
         specificity: -1
         fixes:
-          - text: The file holds a whole pickled model; import or define {missing_class} where it was when it was saved, or use that library version
+          - text: Import or define {missing_class} in the module where it was when the file was saved, or use the library version that saved it. The file is a whole pickled model
           - text: Print the loaded checkpoint's keys(), and use the names that it was saved with
             unless: missing_class
         candidates:
@@ -316,7 +316,7 @@ causes:
 
   - id: checkpoint.weights-only
     title: torch.load refused an object in the checkpoint
-    what: The checkpoint holds something besides tensors and plain values, and the safe loader stopped.
+    what: The checkpoint contains an object that is not a tensor or a plain value, so the safe loader stopped.
     why: >-
       Since PyTorch 2.6, torch.load defaults to weights_only=True, because unpickling an arbitrary
       object can run any code. Older checkpoints often hold argparse, NumPy or OmegaConf objects.
@@ -325,8 +325,8 @@ causes:
     facts:
       - 'Unsupported global: GLOBAL (?<object>[\w.]*\w)'
     fixes:
-      - text: If you trust the file, pass weights_only=False to torch.load(); it can then run any code
-      - text: Where a library makes the call, and you trust the file, set this
+      - text: If you trust the file, pass weights_only=False to torch.load(). The file can then run any code
+      - text: If a library calls torch.load(), and you trust the file, set this variable
         command: export TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD=1
       - text: Or allow only that class, with torch.serialization.add_safe_globals([{object}])
     links:

@@ -9,12 +9,12 @@ causes:
         confidence: possible
         title: Hydra could not create {target} from its settings
         fixes:
-          - text: Check the settings under the full_key that Hydra names; the line before it has the reason
-          - text: Have Hydra show the whole traceback
+          - text: Check the settings under the full_key that Hydra prints. The line before full_key gives the reason
+          - text: Make Hydra show the whole traceback
             command: export HYDRA_FULL_ERROR=1
         candidates:
           - id: python.exception
-            check: The traceback shows a fault inside {target}, and its settings are right
+            check: The traceback shows an error inside {target}, and its settings are correct
         match:
           - |
             Error in call to target 'nets.Encoder':
@@ -34,7 +34,7 @@ causes:
         regex: '^(?:[\w.]+(?:Error|Exception)(?: raised while resolving interpolation)?: )*(?:Could not (?:delete|override) |Interpolation key ''.*'' not found|Unsupported interpolation type |Value ''.*'' could not be converted to |You must specify ''.*=<OPTION>|Available options in '')'
         title: Hydra or OmegaConf refused the configuration
         fixes:
-          - text: Correct the key or the option that the message names; the job lists its groups and their options with this flag
+          - text: Correct the key or the option that the message names. To list the job's config groups and their options, add this flag
             command: --help
         match:
           - "You must specify 'dataset', e.g, dataset=<OPTION>"
@@ -46,7 +46,7 @@ causes:
         only: exception
         title: "{settings} refused {field}: {reason}"
         fixes:
-          - text: Correct {field} in the configuration; a field that is extra may belong to another version of the library
+          - text: Correct {field} in the configuration. If the message calls it extra, it may belong to another version of the library
         match:
           - |
             pydantic_core._pydantic_core.ValidationError: 1 validation error for RunConfig
@@ -60,7 +60,7 @@ causes:
         title: the configuration names {name}, which is not registered
         fixes:
           - text: Check the spelling, and import the module that registers {name}; in OpenMMLab, list it in custom_imports
-          - text: If it belongs to another OpenMMLab package, write that package's name and a dot before it
+          - text: If the name belongs to another OpenMMLab package, write that package's name and a dot before it
         candidates:
           - id: setup.version-mismatch
             check: The configuration was written for another version or a fork of the library
@@ -86,7 +86,7 @@ causes:
         only: exception
         title: Hydra could not create an object from its settings
         fixes:
-          - text: Compare the keys beside _target_ with the arguments that the class takes; the job prints its settings with these flags
+          - text: Compare the keys next to _target_ with the arguments of the class. To print the job's settings, add these flags
             command: --cfg job
         match:
           - "hydra.errors.InstantiationException: Cannot instantiate config of type int."
@@ -121,7 +121,7 @@ causes:
         only: exception
         title: a package written for pydantic 1 runs with pydantic 2
         fixes:
-          - text: Upgrade the package in the last frame
+          - text: Upgrade the last package in the traceback
           - text: Or go back to pydantic 1, if no other package needs version 2
             command: pip install 'pydantic<2'
         match: ["AttributeError: 'FieldInfo' object has no attribute 'required'"]
@@ -133,9 +133,9 @@ causes:
       - text: FileNotFoundError(
         regex: '^FileNotFoundError\('
         when: hydra
-        title: a file that the configuration names is not there
+        title: a file that the configuration names does not exist
         fixes:
-          - text: Give the path in full, since Hydra may change the working directory
+          - text: Use an absolute path, because Hydra may change the working directory
         match: ["Error executing job with overrides: []\nError in call to target 'sets.Images':\nFileNotFoundError(2, 'No such file or directory')"]
         no_match: ["FileNotFoundError(2, 'No such file or directory')"]
 

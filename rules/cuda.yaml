@@ -6,27 +6,28 @@ causes:
     title: CUDA was used in a forked process
     fallout: a CUDA call failed in a process that was ending or forked
     what: >-
-      A process that was forked after its parent had started CUDA made a CUDA call. It is usually a
-      DataLoader worker, and the call is often one that nobody wrote: freeing a CUDA tensor that the
-      worker inherited.
+      A process made a CUDA call, but it was forked after its parent had started CUDA. It is usually
+      a DataLoader worker. Often the call is not in your code: the worker only frees a CUDA tensor
+      that it inherited.
     why: >-
-      A CUDA context does not survive fork(). The child still holds the parent's Python objects, so its
-      garbage collector can free one of their tensors. The free calls CUDA from a destructor, where an
-      error aborts the process. A dataset that moves samples to the GPU fails too, with a plainer message.
+      CUDA does not work after fork(). The child process still has the parent's Python objects, so
+      its garbage collector can free one of their tensors. That calls CUDA from a destructor, where
+      an error aborts the process. A dataset that moves samples to the GPU also fails, with a
+      clearer message.
     check: The crash goes away with num_workers=0 or multiprocessing_context="spawn"
     retry: "no"
     explains: [data.worker-died, host.native-crash]
     derails: true
     fixes:
-      - text: Start workers afresh, with DataLoader(..., multiprocessing_context="spawn", persistent_workers=True)
+      - text: Start the workers without a fork, with DataLoader(..., multiprocessing_context="spawn", persistent_workers=True)
         unless: vllm
-      - text: Have vLLM spawn its workers
+      - text: Make vLLM spawn its workers
         command: export VLLM_WORKER_MULTIPROC_METHOD=spawn
         when: vllm
-      - text: Or load in the main process
+      - text: Or load the data in the main process
         command: --dataloader_num_workers 0
         when: trainer
-      - text: Or load in the main process, with num_workers=0
+      - text: Or load the data in the main process, with num_workers=0
         unless: [trainer, vllm]
       - text: Start processes with multiprocessing.get_context("spawn")
         when: not-pytorch
@@ -38,9 +39,9 @@ causes:
         confidence: certain
         keep_general: true
         fixes:
-          - text: Keep .cuda() and .to(device) out of the dataset and collate_fn; move each batch in the training loop
+          - text: Remove .cuda() and .to(device) from the dataset and collate_fn. Move each batch to the GPU in the training loop
             unless: vllm
-          - text: For a pool of your own or datasets' map(num_proc=...), call set_start_method("spawn") first, under the __main__ guard
+          - text: If you use a process pool or Dataset.map(num_proc=...), first call set_start_method("spawn") under if __name__ == "__main__"
             unless: [dataloader, vllm]
         match:
           - "RuntimeError: Cannot re-initialize CUDA in forked subprocess. To use CUDA with multiprocessing, you must use the 'spawn' start method"
@@ -54,7 +55,7 @@ causes:
           - Unable to handle autograd's threading in combination with fork-based
         title: CUDA was started before the ranks were forked
         fixes:
-          - text: Restart Python, and make no torch.cuda call or GPU tensor before the launcher runs
+          - text: Restart Python. Do not call torch.cuda or create a GPU tensor before the launcher runs
           - text: Or run the code as a script under torchrun
         match:
           - "RuntimeError: Lightning can't create new processes if CUDA is already initialized."
@@ -68,10 +69,10 @@ causes:
         note: The worker's garbage collector called CUDA, which cannot work after a fork.
         keep_general: true
         fixes:
-          - text: Run under rerail, which keeps workers from collecting what they inherit
+          - text: Run the job under rerail, which stops workers from freeing the objects that they inherit
             rerail_options: ""
             unless: guarded
-          - text: Log numbers (loss.item()), not tensors; on Lightning 1.4.0 to 1.4.4, upgrade
+          - text: Log numbers (loss.item()), not tensors. If you have Lightning 1.4.0 to 1.4.4, upgrade it
             when: lightning
         match:
           - |
@@ -90,7 +91,7 @@ causes:
         keep_general: true
         fixes:
           - text: Keep CUDA tensors and calls out of the dataset and collate_fn
-          - text: Run under rerail, which keeps workers from collecting what they inherit
+          - text: Run the job under rerail, which stops workers from freeing the objects that they inherit
             rerail_options: ""
             unless: guarded
         candidates:
@@ -124,13 +125,13 @@ causes:
         last_resort: true
         confidence: possible
         title: a process aborted while freeing a CUDA tensor, as a forked worker does
-        note: The error's own message is not in the log, and an earlier GPU fault leaves the same frames.
+        note: The error's own message is not in the log. An earlier GPU error can give the same stack.
         keep_general: true
         fixes:
-          - text: Run under rerail, which keeps workers from collecting what they inherit
+          - text: Run the job under rerail, which stops workers from freeing the objects that they inherit
             rerail_options: ""
             unless: guarded
-          - text: On Lightning 1.4.0 to 1.4.4, upgrade
+          - text: If you have Lightning 1.4.0 to 1.4.4, upgrade it
             when: lightning
         candidates:
           - id: cuda.illegal-access
@@ -144,12 +145,13 @@ causes:
     title: an assertion failed in a GPU kernel
     fallout: an assertion failed in a GPU kernel
     what: >-
-      A kernel checked its input and found it invalid: most often an index or class label out of range,
-      sometimes a probability that is NaN. Every later CUDA call in that process fails too.
+      A kernel found that its input is invalid. Most often an index or a class label is out of
+      range, and sometimes a probability is NaN. Every later CUDA call in that process fails too.
     why: >-
-      Kernels run asynchronously, so the traceback points at some later line. The "Assertion ... failed"
-      lines above it name the real check. The usual sources are a tokenizer with more tokens than the
-      embedding has rows, a sequence longer than the position table, and labels that start at 1.
+      Kernels run asynchronously, so the traceback points at some later line. The "Assertion ...
+      failed" lines above it show which check failed. The usual causes are a tokenizer with more
+      tokens than the embedding has rows, a sequence longer than the position table, and labels that
+      start at 1.
     check: The log has "Assertion ... failed" lines, or the same batch raises an IndexError on the CPU
     retry: "no"
     explains: [cuda.library-error, cuda.context-lost, host.native-crash, data.worker-died]
@@ -164,9 +166,9 @@ causes:
         when: transformers
       - text: Check that ids are below the embedding's num_embeddings
         unless: transformers
-      - text: If it samples in float16, use bfloat16, since the probabilities may be NaN
+      - text: If the job samples in float16, use bfloat16, because the probabilities may be NaN
         when: generating
-      - text: For one run, get the true line in the traceback; on the CPU the error also names the bad value
+      - text: To see the real failing line, run once with this setting. On the CPU, the error also shows the bad value
         command: export CUDA_LAUNCH_BLOCKING=1
     links:
       - https://docs.nvidia.com/cuda/cuda-programming-guide/05-appendices/environment-variables.html
@@ -181,7 +183,7 @@ causes:
             when: transformers
           - text: Cut inputs to the model's longest sequence, with truncation=True and max_length
             when: transformers
-          - text: Make num_embeddings larger than the largest id, let no id be negative, and keep sequences within the position table
+          - text: Make num_embeddings larger than the largest id. Check that no id is negative, and that no sequence is longer than the position table
         match:
           - "Indexing.cu:1290: indexSelectLargeIndex: block: [4,0,0], thread: [7,0,0] Assertion `srcIndex < srcSelectDimSize` failed."
 
@@ -191,7 +193,7 @@ causes:
         confidence: certain
         title: a class label is outside the range of the model's outputs
         fixes:
-          - text: Labels must run from 0 to classes - 1, or equal ignore_index; print labels.min() and labels.max()
+          - text: Print labels.min() and labels.max(). Every label must be from 0 to classes - 1, or equal to ignore_index
           - text: Set the number of classes (num_classes or num_labels) to the largest label plus one; count the background as a class
           - text: In a segmentation mask, store class numbers, not colors; map 255 to 1, or pass ignore_index=255 if it marks pixels to skip
             unless: transformers
@@ -206,8 +208,8 @@ causes:
           - id: model.nan
         fixes:
           - text: Use BCEWithLogitsLoss on the raw outputs, or put a sigmoid before BCELoss
-          - text: Scale the targets to 0 to 1; divide a mask of 0 and 255 by 255
-          - text: If it trained well at first, the outputs became NaN; lower the learning rate, and turn float16 off
+          - text: Scale the targets to the range 0 to 1. If a mask has the values 0 and 255, divide it by 255
+          - text: If training went well at first, lower the learning rate and turn float16 off, because the outputs have become NaN
         match:
           - "Loss.cu:94: operator(): block: [0,0,0], thread: [1,0,0] Assertion `input_val >= zero && input_val <= one` failed."
 
@@ -219,7 +221,7 @@ causes:
         candidates:
           - id: model.nan
         fixes:
-          - text: Look for NaN in the logits; use bfloat16 or float32 in place of float16, and a temperature above 0
+          - text: Look for NaN in the logits; use bfloat16 or float32 instead of float16, and a temperature above 0
         match:
           - "TensorCompare.cu:110: _assert_async_cuda_kernel: block: [0,0,0], thread: [0,0,0] Assertion `probability tensor contains either `inf`, `nan` or element < 0` failed."
 
@@ -229,8 +231,8 @@ causes:
         confidence: certain
         title: an index was out of bounds in a GPU kernel
         fixes:
-          - text: Keep every index below the size that it indexes; for labels, check the number of classes, and mask out values such as -100 or 255 before gather or one_hot
-          - text: For one run, get the true line in the traceback
+          - text: Keep every index below the size of its dimension. For labels, check the number of classes, and mask values such as -100 or 255 before gather or one_hot
+          - text: To see the real failing line, run once with this setting
             command: export CUDA_LAUNCH_BLOCKING=1
         match:
           - 'IndexKernel.cu:92: operator(): block: [0,0,0], thread: [9,0,0] Assertion `-sizes[i] <= index && index < sizes[i] && "index out of bounds"` failed.'
@@ -254,15 +256,16 @@ causes:
           - "Compile with `TORCH_USE_CUDA_DSA` to enable device-side assertions."
 
   - id: cuda.illegal-access
-    title: a GPU kernel touched memory that is not its own
-    fallout: a GPU kernel faulted
+    title: a GPU kernel accessed memory that is not its own
+    fallout: a GPU kernel failed
     what: >-
-      A kernel read or wrote an invalid or misaligned address, or ran an invalid instruction. The
-      process's CUDA context is unusable from then on.
+      A kernel read or wrote an invalid or misaligned address, or ran an invalid instruction. After
+      that, the process cannot use CUDA.
     why: >-
-      It is usually a bug in a custom, fused or compiled kernel: an unchecked index, a 32-bit offset that
-      overflows on a large tensor, or a tensor on another GPU. A failing card gives the same message, but
-      on one GPU only and at no fixed step. The traceback shows where the error was noticed, not made.
+      It is usually a bug in a custom, fused or compiled kernel: an unchecked index, a 32-bit offset
+      that overflows on a large tensor, or a tensor on another GPU. A broken GPU gives the same
+      message, but always on that GPU and at a different step each time. The traceback shows where
+      the error was noticed, not where it happened.
     check: With CUDA_LAUNCH_BLOCKING=1 it fails in the same operation each time, on any GPU
     retry: same
     explains: [cuda.library-error, cuda.context-lost, host.native-crash, data.worker-died]
@@ -270,7 +273,7 @@ causes:
     facts:
       - *watchdog-rank
     fixes:
-      - text: Rule out CUDA graphs
+      - text: Try without CUDA graphs
         command: --enforce-eager
         when: vllm
       - text: Try a smaller batch or shorter sequences, since some kernels overflow at 2^31 elements
@@ -278,13 +281,13 @@ causes:
         unless: [vllm, transformers, not-pytorch]
       - text: On a GPU other than 0, call torch.cuda.set_device() first; custom kernels run on the current device
         unless: [vllm, trainer, lightning]
-      - text: For one run, find the kernel; then upgrade its library, or turn that fused or compiled kernel off
+      - text: To find the kernel, run once with this setting. Then upgrade its library, or turn that fused or compiled kernel off
         command: export CUDA_LAUNCH_BLOCKING=1
         unless: [amd, rocm]
-      - text: For one run, find the kernel; then upgrade its library, or turn that fused or compiled kernel off
+      - text: To find the kernel, run once with this setting. Then upgrade its library, or turn that fused or compiled kernel off
         command: export AMD_SERIALIZE_KERNEL=3
         when: [amd, rocm]
-      - text: If it is always the same GPU, check the card
+      - text: If the error is always on the same GPU, check that GPU
         command: rerail doctor
         unless: [amd, rocm]
     links:
@@ -349,23 +352,23 @@ causes:
         regex: 'Xid \((?:PCI:)?(?<pci>[^) ]+)[^)]*\): (?<xid>13|31)\b'
         role: vague
         severe: true
-        title: a GPU kernel faulted on {pci} (Xid {xid})
-        note: This Xid usually comes from the application, not the card.
+        title: a GPU kernel failed on {pci} (Xid {xid})
+        note: This Xid usually comes from the application, not the GPU.
         match:
           - "[812.4] NVRM: Xid (PCI:0000:17:00): 31, pid=411, name=python, Ch 00000008, MMU Fault: ENGINE GRAPHICS"
         no_match:
           - "[812.4] NVRM: Xid (PCI:0000:17:00): 137, pid=411"
 
   - id: cuda.context-lost
-    title: the GPU stopped serving this process, and CUDA does not say why
-    fallout: the GPU stopped serving the process
+    title: this process can no longer use the GPU, and CUDA does not say why
+    fallout: the process could no longer use the GPU
     what: >-
-      CUDA reported an unknown error, an unspecified launch failure or a launch time-out. The process
+      CUDA reported an unknown error, an unspecified launch failure or a launch timeout. The process
       cannot use the GPU again, and the log holds no evidence of a hardware fault.
     why: >-
-      The message covers several causes: a faulty kernel, a card that is overheating or failing, a driver
-      reset or suspend, or memory running out where the driver reports it badly. Under Windows and WSL2,
-      the display watchdog resets a GPU that is busy for two seconds, and pinned memory is capped.
+      This message has several causes: a faulty kernel, a GPU that is too hot or broken, a driver
+      reset or suspend, or a lack of memory that the driver reports badly. Under Windows and WSL2,
+      the display watchdog resets a GPU that is busy for two seconds, and pinned memory is limited.
     check: The kernel log has no Xid line, and a fresh process can use the GPU
     retry: same
     explains: [cuda.library-error, host.native-crash, data.worker-died]
@@ -378,9 +381,9 @@ causes:
       - text: Look for a driver or hardware fault at that time
         command: rerail doctor
         unless: windows
-      - text: For one run, find the operation that fails
+      - text: To find the operation that fails, run once with this setting
         command: export CUDA_LAUNCH_BLOCKING=1
-      - text: If it is rare, and the job resumes from its checkpoints, have it restarted
+      - text: If this is rare, and the job resumes from its checkpoints, let rerail restart it
         rerail_options: --restarts 3
     links:
       - https://docs.nvidia.com/deploy/gpu-debug-guidelines/index.html
@@ -393,9 +396,9 @@ causes:
         specificity: 2
         candidates:
           - id: gpu-memory.exhausted
-            check: nvidia-smi shows the card nearly full just before, and a smaller batch runs
+            check: nvidia-smi shows that the GPU is nearly full just before the error, and a smaller batch works
           - id: host.limit
-            check: WSL2 caps pinned memory; it runs with pin_memory=False and no CPU offload
+            check: The job works with pin_memory=False and no CPU offload (WSL2 limits pinned memory)
             when: [wsl]
           - id: cuda.illegal-access
           - id: hardware.gpu-lost
@@ -421,7 +424,7 @@ causes:
         specificity: 2
         title: a GPU kernel ran too long and the driver ended it
         fixes:
-          - text: Use a GPU that drives no display, or shorten kernels with a smaller batch
+          - text: Use a GPU that has no display connected, or use a smaller batch so that kernels finish sooner
           - text: Raise the TdrDelay value in the Windows registry
             when: [wsl, windows]
         candidates:
@@ -459,15 +462,15 @@ causes:
       A kernel asked for a grid, block, register count or amount of on-chip shared memory beyond the
       GPU's limits, or for an empty grid. The GPU's main memory did not run out.
     why: >-
-      Launch sizes follow from tensor shapes. Two of a grid's three dimensions stop at 65,535, and an
-      empty tensor gives a grid of zero. Kernels tuned on data-centre cards may need more shared memory
-      than a smaller card has.
+      Launch sizes depend on tensor shapes. Two of a grid's three dimensions have a limit of 65,535,
+      and an empty tensor gives a grid of size zero. Kernels tuned for data center GPUs may need
+      more shared memory than a smaller GPU has.
     check: It fails at once for the same input shape, and runs with a smaller one
     retry: "no"
     fixes:
-      - text: Use a smaller batch, in evaluation too; many kernels fail where batch times heads or pixels is over 65,535
+      - text: Use a smaller batch, also in evaluation. Many kernels fail when the batch size times the heads or pixels is over 65,535
       - text: Look for an empty tensor at that line, such as a sample with no boxes or points, and skip it
-      - text: For one run, get the true line in the traceback
+      - text: To see the real failing line, run once with this setting
         command: export CUDA_LAUNCH_BLOCKING=1
     links:
       - https://github.com/pytorch/pytorch/issues/142228
@@ -491,7 +494,7 @@ causes:
         confidence: certain
         title: a GPU kernel needs more registers or threads than a block may have
         fixes:
-          - text: In your own kernel, use fewer threads a block or add __launch_bounds__; otherwise upgrade its library
+          - text: In your own kernel, use fewer threads per block or add __launch_bounds__; otherwise upgrade its library
         match:
           - "RuntimeError: CUDA error: too many resources requested for launch"
 
@@ -523,7 +526,7 @@ causes:
         candidates:
           - id: setup.arch-mismatch
           - id: host.limit
-            check: The failing line pins memory, and it runs with pin_memory=False
+            check: The failing line pins memory, and the job works with pin_memory=False
         match:
           - "RuntimeError: CUDA error: invalid argument"
 
@@ -540,30 +543,30 @@ causes:
     fallout: a CUDA library call failed
     what: cuBLAS, cuDNN or another GPU library returned an error, and the log shows nothing more specific.
     why: >-
-      These libraries are often just the first to notice other trouble: no memory left for a handle or
-      workspace, an earlier kernel's fault, or a second copy of the library on LD_LIBRARY_PATH that does
-      not match the one the framework was built with.
-    check: It fails with memory to spare, with LD_LIBRARY_PATH unset and with CUDA_LAUNCH_BLOCKING=1
+      These libraries are often only the first to notice another problem: no memory is left for a
+      handle or workspace, an earlier kernel failed, or LD_LIBRARY_PATH has a second copy of the
+      library that does not match the framework.
+    check: It also fails with enough free memory, with LD_LIBRARY_PATH unset, and with CUDA_LAUNCH_BLOCKING=1
     retry: same
     derails: true
     facts:
       - '(?<status>\b(?:CU|HIP|ROC)[A-Z]+_STATUS_[A-Z_]+|\bCUFFT_[A-Z_]+)'
     fixes:
-      - text: Use rocBLAS in place of hipBLASLt, which does not support every AMD card
+      - text: Use rocBLAS instead of hipBLASLt, which does not support every AMD GPU
         command: export TORCH_BLAS_PREFER_HIPBLASLT=0
         when: hipblas
       - text: Give MIOpen a fresh cache on a local disk
         command: export MIOPEN_USER_DB_PATH=$(mktemp -d) MIOPEN_CUSTOM_CACHE_DIR=$(mktemp -d)
         when: miopen
-      - text: Turn cuDNN's attention off, with torch.backends.cuda.enable_cudnn_sdp(False); on PyTorch 2.5.0, upgrade to 2.5.1
+      - text: Turn cuDNN's attention off, with torch.backends.cuda.enable_cudnn_sdp(False). If you have PyTorch 2.5.0, upgrade to 2.5.1
         when: cudnn-attention
-      - text: Stop TensorFlow from taking the whole card
+      - text: Stop TensorFlow from taking all the GPU memory
         command: export TF_FORCE_GPU_ALLOW_GROWTH=true
         when: [tensorflow, tensorflow-words]
-      - text: Stop JAX from taking most of the card
+      - text: Stop JAX from taking most of the GPU memory
         command: export XLA_PYTHON_CLIENT_PREALLOCATE=false
         when: jax
-      - text: Install a PyTorch build whose CUDA knows this GPU; RTX 20 needs CUDA 10, RTX 30 and A100 need 11, RTX 40 and H100 need 11.8
+      - text: "Install a PyTorch build whose CUDA supports this GPU: RTX 20 needs CUDA 10, RTX 30 and A100 need 11, RTX 40 and H100 need 11.8"
         when: kernel-did-not-run
         unless: [recent-torch, amd, jax, tensorflow]
       - text: Call .contiguous() on the layer's input, after any permute() or transpose()
@@ -574,9 +577,9 @@ causes:
         command: unset LD_LIBRARY_PATH
         when: library-clash
         unless: [windows, amd]
-      - text: Try a smaller batch, since these libraries report a full GPU badly
+      - text: Try a smaller batch. These libraries often give this error when the GPU memory is full
         unless: cudnn-attention
-      - text: Look for a token id or label that is too large for its embedding or last layer; on the CPU the error names it
+      - text: Look for a token id or label that is too large for its embedding or last layer. On the CPU, the error shows the bad value
         when: cublas-first-to-notice
         unless: [amd, jax, tensorflow]
       - text: Set torch.backends.cudnn.benchmark = False; if it still fails, set torch.backends.cudnn.enabled = False, which is slower
@@ -585,7 +588,7 @@ causes:
       - text: Use the libraries that came with the framework, not the system's
         command: unset LD_LIBRARY_PATH
         unless: [windows, amd, cudnn-attention]
-      - text: For one run, see whether an earlier kernel is to blame, such as one with a label or token id out of range
+      - text: To see whether an earlier kernel failed, for example on a label or token id out of range, run once with this setting
         command: export CUDA_LAUNCH_BLOCKING=1
         unless: cudnn-attention
     links:
@@ -599,7 +602,7 @@ causes:
         title: a GPU library failed with {status|an error}
         candidates:
           - id: gpu-memory.exhausted
-            check: nvidia-smi shows the card nearly full just before, and a smaller batch runs
+            check: nvidia-smi shows that the GPU is nearly full just before the error, and a smaller batch works
           - id: cuda.device-assert
           - id: setup.abi-mismatch
             check: It fails at the first step, and runs with LD_LIBRARY_PATH unset
@@ -629,7 +632,7 @@ causes:
         title: cuDNN could not start, or found no way to run an operation
         candidates:
           - id: gpu-memory.exhausted
-            check: nvidia-smi shows the card nearly full just before, and a smaller batch runs
+            check: nvidia-smi shows that the GPU is nearly full just before the error, and a smaller batch works
           - id: setup.abi-mismatch
             check: It fails at the first step, and runs with LD_LIBRARY_PATH unset
         match:
@@ -660,7 +663,7 @@ causes:
         last_resort: true
         candidates:
           - id: gpu-memory.exhausted
-            check: The card is nearly full just before, and a smaller batch runs
+            check: The GPU is nearly full just before the error, and a smaller batch works
           - id: setup.arch-mismatch
         match:
           - "tensorflow.python.framework.errors_impl.InternalError: Blas GEMM launch failed : a.shape=(8, 4)"

@@ -5,8 +5,8 @@
 
 causes:
   - id: data.missing-file
-    title: a file or folder is not there
-    what: The job opened a path that does not exist where it runs.
+    title: a file or folder does not exist
+    what: The job opened a path that does not exist on the machine where it runs.
     why: >-
       The path is mistyped, or relative to another working directory; the storage is not mounted on
       this node or in this container; an earlier step did not write it; or the folder for an output
@@ -14,12 +14,12 @@ causes:
     check: List the path on the node that failed, from the job's working directory
     retry: "no"
     fixes:
-      - text: Hydra changed the working directory; keep it, or use an absolute path
+      - text: Use an absolute path, or stop Hydra from changing the working directory
         command: hydra.job.chdir=False
         when: hydra+relative-path
-      - text: The job was writing this file; make its folder first, with os.makedirs(folder, exist_ok=True)
+      - text: Create the folder first, with os.makedirs(folder, exist_ok=True). The job was trying to write this file
         when: writing
-      - text: The path is relative; start the job from the folder that it is relative to, or make it absolute
+      - text: Start the job from the right folder, because the path is relative. Or use an absolute path
         when: relative-path
         unless: [writing, starting-program]
       - text: Check the path on the node that failed, and correct it or mount its storage there
@@ -42,7 +42,7 @@ causes:
         only: exception
         specificity: -1
         confidence: certain
-        title: "{path} is not there"
+        title: "{path} does not exist"
         match:
           - |
             Traceback (most recent call last):
@@ -55,7 +55,7 @@ causes:
         unless: 'shared object|shared memory|/dev/shm|torch_shm|fatal error: |Could not find module|Caught \w+ in |^[\w.]*ImportError'
         only: exception
         specificity: -3
-        title: "{path|a file or folder} is not there"
+        title: "{path|a file or folder} does not exist"
         match:
           - "FileNotFoundError: Dataset folder is missing"
         no_match:
@@ -64,13 +64,13 @@ causes:
       - text: ["!_src.empty()", "!ssize.empty()", "!_img.empty()", "!buf.empty()"]
         unless: 'Caught \w+ in '
         only: exception
-        title: OpenCV was given an empty image, as imread returns for a path that is not there
+        title: OpenCV got an empty image, which imread() returns when a file does not exist
         fixes:
-          - text: Print the path that imread() got, and correct its folder or extension; imread() returns None for a file that is not there
-          - text: If the file is there, it is damaged or no image; on Windows, also keep its path to ASCII letters
+          - text: Print the path that imread() got, and correct its folder or extension; imread() returns None for a missing file
+          - text: If the file exists, check that it is a valid image. On Windows, also use only ASCII letters in its path
         candidates:
           - id: data.corrupt
-            check: The file is there, and another program cannot open it either
+            check: The file exists, and other programs cannot open it either
         match:
           - |
             Traceback (most recent call last):
@@ -86,7 +86,7 @@ causes:
       - text: ": can't open file '"
         regex: 'can''t open file ''(?<path>[^'']*)'': \[Errno 2\]'
         confidence: certain
-        title: the script {path} is not there
+        title: the script {path} does not exist
         match:
           - "python3: can't open file '/home/a/trian.py': [Errno 2] No such file or directory"
       - text:
@@ -98,9 +98,9 @@ causes:
           - "Can't find 'adapter_config.json'"
         unless: 'huggingface\.co/\S+/(?:tree/)?(?:main|None)'
         only: exception
-        title: the model's folder is not there, or lacks a file
+        title: the model's folder does not exist, or a file is missing from it
         fixes:
-          - text: Give the absolute path of the folder that holds config.json and the weights; a local path that does not exist is taken for a Hub name
+          - text: Give the absolute path of the folder that holds config.json and the weights. A path that does not exist is treated as a name on the Hub
           - text: If the folder has only adapter_config.json, it is a LoRA adapter; load it with PeftModel.from_pretrained(base_model, folder)
         match:
           - "huggingface_hub.errors.HFValidationError: Repo id must be in the form 'repo_name' or 'namespace/repo_name': '/models/base/final'."
@@ -137,7 +137,7 @@ causes:
       - text: ["Can't find a valid checkpoint at", "No valid checkpoint found in output directory"]
         title: there is no checkpoint to resume from
         fixes:
-          - text: List the output folder and name a checkpoint-N that is there; on a first run, leave the resume argument out
+          - text: Choose a checkpoint-N that exists in the output folder. On a first run, remove the resume argument
         match:
           - "ValueError: No valid checkpoint found in output directory (out)"
       - text:
@@ -157,7 +157,7 @@ causes:
       - text: "Expected a string path to an existing deepspeed config"
         only: exception
         specificity: -1
-        title: the DeepSpeed config file is not there
+        title: the DeepSpeed config file does not exist
         fixes:
           - text: Give deepspeed= the absolute path of the JSON file
         match:
@@ -175,7 +175,7 @@ causes:
         specificity: -1
         title: ImageFolder found no images
         fixes:
-          - text: Give it the folder above the classes' folders, as in root/cat/1.jpg, and check the files' extensions
+          - text: Give ImageFolder the parent of the class folders (root, for root/cat/1.jpg), and check the file extensions
         match:
           - "RuntimeError: Found 0 files in subfolders of: data/train"
       - text: [" found at ", " found in ", " found under "]
@@ -190,7 +190,7 @@ causes:
         role: symptom
         specificity: -2
         last_resort: true
-        title: the script {path} is not there
+        title: the script {path} does not exist
         match:
           - "job.sh: line 12: ./train.sh: No such file or directory"
         no_match:
@@ -201,16 +201,17 @@ causes:
     fallout: the data could not be read
     what: A file was found, but its bytes are not what its reader expects.
     why: >-
-      A download or copy was cut short, the file is an error page or a Git LFS pointer, a stray file
-      lies among the samples, or its encoding or format is not the one assumed.
+      A download or copy did not finish, the file is an error page or a Git LFS pointer, an
+      unrelated file is among the samples, or the file has a different encoding or format than
+      expected.
     check: Open the same file by itself, outside the job
     retry: "no"
     fixes:
-      - text: See what the file really is, then fetch it again or leave it out
+      - text: Check the file's real type with this command, then download it again or leave it out
         command: file {path}
-      - text: Find the file by printing its path where it is read; then fetch it again or leave it out
+      - text: Find the file by printing its path where it is read. Then download it again or leave it out
         unless: path
-      - text: If it comes from the datasets cache, build that again with load_dataset(..., download_mode="force_redownload")
+      - text: If the file is in the datasets cache, rebuild the cache with load_dataset(..., download_mode="force_redownload")
         when: in-datasets
     links:
       - https://github.com/pytorch/vision/issues/138
@@ -304,14 +305,14 @@ causes:
         specificity: -1
         title: a CSV file has rows with different numbers of fields
         fixes:
-          - text: Pass the file's real separator as sep=, and look at the line that the message names for a stray comma or quote
+          - text: Pass the file's real separator as sep=. Check the line that the message names for an extra comma or quote
         match:
           - "pandas.errors.ParserError: Error tokenizing data. C error: Expected 2 fields in line 9, saw 3"
       - text: ["NonMatchingChecksumError", "NonMatchingSplitsSizesError"]
         unless: 'Caught \w+ in '
         only: exception
         specificity: -1
-        title: the dataset is not the size that its description gives
+        title: the dataset's size does not match its description
         fixes:
           - text: Upgrade datasets, and pass download_mode="force_redownload" to load_dataset()
           - text: If you load only some of its files on purpose, pass verification_mode="no_checks"
@@ -323,14 +324,14 @@ causes:
         specificity: -1
         title: the dataset's records are not all valid, or differ in columns or types
         fixes:
-          - text: Give every record the same keys and types, one JSON object a line; or pass features= to load_dataset()
+          - text: Give every record the same keys and types, with one JSON object per line. Or pass features= to load_dataset()
           - text: Name the files with data_files=, so that other files in the folder are not read
         match:
           - "TypeError: Couldn't cast array of type string to null"
       - text: "cannot reshape array of size"
         frames: ' in read_array\b'
         only: exception
-        title: a NumPy file is cut short
+        title: a NumPy file is incomplete
         match:
           - |
             Traceback (most recent call last):
@@ -343,19 +344,19 @@ causes:
         specificity: -2
         title: a file is not the text or JSON that its reader expects
         fixes:
-          - text: Open the file with encoding="utf-8"; this setting does so everywhere
+          - text: Open the file with encoding="utf-8", or make UTF-8 the default for all files
             command: export PYTHONUTF8=1
             when: local-codec
             unless: windows
           - text: Open the file with encoding="utf-8", or set PYTHONUTF8=1
             when: local-codec+windows
-          - text: The file is not UTF-8; it may be binary or compressed, which needs open(path, "rb"), or have another encoding
+          - text: Check the file's format, because it is not UTF-8. It may have another encoding, or be binary or compressed, which needs open(path, "rb")
             when: not-utf-8
           - text: If it is a pickle that Python 2 wrote, pass encoding="latin1" to pickle.load(), np.load() or torch.load()
             when: maybe-old-pickle
-          - text: The file is JSON Lines; call json.loads() on each line
+          - text: Call json.loads() on each line, because the file is in JSON Lines format
             when: json-lines
-          - text: The file is empty, cut short or not JSON; look at the place that the message names, and fetch or write it again
+          - text: Look at the position that the message gives, then download or write the file again. It is empty, incomplete or not JSON
             unless: [local-codec, not-utf-8, json-lines]
         match:
           - "json.decoder.JSONDecodeError: Unterminated string starting at: line 1 column 88 (char 87)"
@@ -374,7 +375,7 @@ causes:
         frames: '(?m) in (?:__getitem__|_worker_loop|fetch|read_pickle)$|pickle\.loads?\((?!from_parent)'
         only: exception
         specificity: 1
-        title: a pickled data file is cut short or is no pickle
+        title: a pickled data file is incomplete, or is not a pickle
         match:
           - |
             Traceback (most recent call last):
@@ -385,7 +386,7 @@ causes:
         frames: '(?m) in (?:__getitem__|_worker_loop)$'
         only: exception
         specificity: 2
-        title: a saved sample is cut short or unreadable
+        title: a saved sample is incomplete or unreadable
         match:
           - |
             Traceback (most recent call last):
@@ -402,7 +403,7 @@ causes:
 
   - id: data.collate
     title: samples cannot be put together as a batch
-    what: The loader could not stack its samples into tensors, or had no samples to give.
+    what: The data loader could not stack its samples into tensors, or it had no samples.
     why: >-
       The default collate function needs every sample to have the same shape and keys, and no None.
       An empty dataset usually means a wrong folder, pattern or filter.
@@ -420,7 +421,7 @@ causes:
         specificity: 2
         title: samples in one batch differ in shape, type or keys
         fixes: &make_them_alike
-          - text: Some images have another number of channels; open each with .convert("RGB")
+          - text: Open each image with .convert("RGB"), because some have a different number of channels
             when: mixed-channels
           - text: Pad each batch with DataCollatorWithPadding(tokenizer); where the labels are sequences too, use DataCollatorForSeq2Seq
             when: transformers
@@ -430,7 +431,7 @@ causes:
             unless: mixed-channels
           - text: Resize, crop or pad the samples to one shape, or pass a collate_fn that does
             unless: mixed-channels
-          - text: Or use a batch size of 1; code that keeps each sample's own size often supports no other
+          - text: Or use a batch size of 1. Code that does not resize its samples often supports only that
             unless: [mixed-channels, transformers]
         match:
           - |
@@ -474,9 +475,9 @@ causes:
         confidence: certain
         title: a sample holds something that cannot be batched
         fixes:
-          - text: A sample holds a PIL image; add transforms.ToTensor() to the dataset's transform
+          - text: Add transforms.ToTensor() to the dataset's transform, because a sample contains a PIL image
             when: found-image
-          - text: A sample is or holds None; make __getitem__ return a value on every path, or filter such samples out
+          - text: Make __getitem__ always return a value, or filter out the samples that are None or contain None
             when: found-none
           - text: Return tensors, numbers or strings from __getitem__, or pass a collate_fn
             unless: [found-image, found-none]
@@ -504,7 +505,7 @@ causes:
         specificity: 1
         title: the dataset is empty
         fixes:
-          - text: The dataset found no samples; correct its folder, file pattern or split, and check that no filter removes them all
+          - text: Correct the dataset's folder, file pattern or split, and check that no filter removes every sample
           - text: If the project has a step that prepares the data or writes a list of files, run it first, and check that its output is not empty
         match:
           - "ValueError: num_samples should be a positive integer value, but got num_samples=0"
@@ -517,7 +518,7 @@ causes:
         specificity: 1
         title: the dataset is empty, or Trainer dropped all its columns
         fixes:
-          - text: Trainer drops columns that forward() does not name; keep them, or tokenize the dataset first
+          - text: Tokenize the dataset first, or stop Trainer from dropping the columns that forward() does not take
             command: --remove_unused_columns false
           - text: Check that the folder, split and filters leave some samples
         match:
@@ -547,19 +548,20 @@ causes:
           - "RuntimeError: stack expects each tensor to be equal size, but got [7] at entry 0 and [9] at entry 1"
 
   - id: data.multiprocessing
-    title: a worker process could not be given its work
+    title: a worker process could not start or receive its data
     what: Python could not start a worker, or could not pickle what it had to send to one.
     why: >-
-      Under the spawn and forkserver start methods a worker imports the main script again and gets
-      its dataset by pickle. Lambdas, local functions, open files and locks cannot be pickled.
+      With the start methods spawn and forkserver, a worker imports the main script again and
+      receives its dataset as a pickle. Lambdas, local functions, open files and locks cannot be
+      pickled.
     check: Run with num_workers=0, or call pickle.dumps(dataset)
     retry: "no"
     explains: [data.worker-died]
     fixes:
-      - text: Load in the main process
+      - text: Load the data in the main process
         command: --dataloader_num_workers 0
         when: trainer
-      - text: Load in the main process, with num_workers=0 in the DataLoader
+      - text: Load the data in the main process, with num_workers=0 in the DataLoader
         unless: trainer
     links:
       - https://pytorch.org/docs/1.9.0/data.html
@@ -570,7 +572,7 @@ causes:
         confidence: certain
         title: the script starts workers without a __main__ guard
         fixes:
-          - text: 'Move the script''s work into a function, and call it under if __name__ == "__main__":'
+          - text: 'Move the script''s main code into a function, and call it under if __name__ == "__main__":'
         match:
           - "RuntimeError: An attempt has been made to start a new process before the current process has finished its bootstrapping phase."
       - text:
@@ -592,13 +594,13 @@ causes:
             unless: holds-handle
           - text: Open files, locks and connections in the worker, on first use, not in __init__
             unless: local-function
-          - text: Or load in the main process
+          - text: Or load the data in the main process
             command: --dataloader_num_workers 0
             when: trainer+dataloader
-          - text: Or load in the main process, with num_workers=0 in the DataLoader
+          - text: Or load the data in the main process, with num_workers=0 in the DataLoader
             when: [dataloader, windows]
             unless: trainer
-          - text: Or, if it is a DataLoader that starts the process, pass num_workers=0
+          - text: Or, if a DataLoader starts the process, pass num_workers=0
             unless: [trainer, dataloader, windows, frame_line]
         match:
           - "AttributeError: Can't pickle local object 'build.<locals>.<lambda>'"
@@ -615,8 +617,8 @@ causes:
         specificity: 1
         title: a worker cannot import a class or function that it was sent
         fixes:
-          - text: Move that class or function to a .py file and import it; a worker cannot see a notebook's cells, or what is under the __main__ guard
-          - text: Or load in the main process, with num_workers=0 in the DataLoader
+          - text: Move that class or function to a .py file and import it. A worker cannot see code in a notebook's cells or under if __name__ == "__main__"
+          - text: Or load the data in the main process, with num_workers=0 in the DataLoader
         match:
           - |
             Traceback (most recent call last):
@@ -628,7 +630,7 @@ causes:
         frames: 'multiprocessing[/\\]spawn\.py in _main\n[^\n]*from_parent'
         only: exception
         specificity: 3
-        title: a spawned worker got only part of its work from its parent
+        title: a spawned worker received only part of its data from its parent
         fixes: *make_it_picklable
         candidates:
           - id: host.oom
@@ -644,9 +646,9 @@ causes:
           - "should only be shared between processes through inheritance"
           - "cannot find context for 'fork'"
         only: exception
-        title: the way that worker processes are started does not work here
+        title: the start method of the worker processes does not work here
         fixes:
-          - text: Choose one start method, once, under the __main__ guard; start no workers from workers
+          - text: Set the start method only once, under if __name__ == "__main__". Do not start workers from other workers
         match:
           - "ValueError: bad value(s) in fds_to_keep"
       - text: "context has already been set"
@@ -670,10 +672,10 @@ causes:
         role: vague
         specificity: -1
         last_resort: true
-        title: a spawned worker ended before it had been given its work
+        title: a spawned worker ended before it had received its data
         fixes:
-          - text: 'Move the script''s work into a function, and call it under if __name__ == "__main__":'
-          - text: Or load in the main process, with num_workers=0 in the DataLoader
+          - text: 'Move the script''s main code into a function, and call it under if __name__ == "__main__":'
+          - text: Or load the data in the main process, with num_workers=0 in the DataLoader
         candidates:
           - id: host.oom
         match:
@@ -692,17 +694,17 @@ causes:
     check: Run with num_workers=0, so that the error is raised in the main process
     retry: same
     fixes:
-      - text: Load in the main process, which avoids it or shows the real error
+      - text: Load the data in the main process. That avoids the crash, or shows the real error
         command: --dataloader_num_workers 0
         when: trainer
-      - text: Set num_workers=0 in the DataLoader, which avoids it or shows the real error
+      - text: Set num_workers=0 in the DataLoader. That avoids the crash, or shows the real error
         unless: trainer
-      - text: 'Put the script''s work under if __name__ == "__main__":'
+      - text: 'Put the script''s main code under if __name__ == "__main__":'
         when: windows
-      - text: If RAM ran out, use fewer workers or ask for more; the kernel log shows such a kill
+      - text: If RAM ran out, use fewer workers or ask for more RAM. To check, search the kernel log
         command: dmesg -T | grep -i 'killed process'
         unless: windows
-      - text: If shared memory is small, as in Docker without --shm-size=16g, enlarge it
+      - text: If shared memory is small, increase it (in Docker, with --shm-size=16g). This shows its size
         command: df -h /dev/shm
         unless: windows
     links:
@@ -739,7 +741,7 @@ causes:
         role: symptom
         candidates: *silent_ends
         fixes:
-          - text: Run map() without num_proc, which avoids it or shows the real error
+          - text: Run map() without num_proc. That avoids the crash, or shows the real error
           - text: If RAM ran out, lower num_proc and writer_batch_size
         match:
           - "RuntimeError: One of the subprocesses has abruptly died during map operation."
@@ -757,8 +759,8 @@ causes:
             FileNotFoundError: [Errno 2] No such file or directory
 
   - id: data.download
-    title: a hub or remote store refused or could not be reached
-    fallout: files could not be fetched
+    title: a server refused a request, or could not be reached
+    fallout: files could not be downloaded
     what: The job asked a server for a model, data or a service, and did not get it.
     why: >-
       Compute nodes often have no route to the internet. Otherwise the token is missing or lacks
@@ -766,16 +768,16 @@ causes:
     check: Fetch the same address with curl, from the node that failed
     retry: same
     fixes:
-      - text: Offline mode is on, and the files are not in the cache; turn it off for one run with a network
+      - text: Turn offline mode off for one run on a machine with internet access, because the files are not in the cache
         command: unset HF_HUB_OFFLINE TRANSFORMERS_OFFLINE HF_DATASETS_OFFLINE
         when: hub-offline
       - text: Download without Xet
         command: export HF_HUB_DISABLE_XET=1
         when: hub-xet
-      - text: Allow a slow download more time
+      - text: Give a slow download more time
         command: export HF_HUB_DOWNLOAD_TIMEOUT=120
         when: hub+read-timeout
-      - text: Download the files once where there is a network, then run from the cache or a local folder
+      - text: Download the files once on a machine with internet access. Then use a local folder, or use the cache with this setting
         command: export HF_HUB_OFFLINE=1
         when: [hub, transformers]
         unless: hub-offline
@@ -798,9 +800,9 @@ causes:
         specificity: 2
         confidence: certain
         retry: "no"
-        title: the Hugging Face Hub wants a token that has access
+        title: the Hugging Face Hub needs a token that has access
         fixes:
-          - text: Accept the terms on the repository's page, then sign in; before huggingface_hub 0.34 the command is huggingface-cli login
+          - text: Accept the terms on the repository's page, then log in (with huggingface-cli login before huggingface_hub 0.34)
             command: hf auth login
           - text: In a batch job or container, set HF_TOKEN; a fine-grained token must be allowed to read gated repositories
         match:
@@ -824,7 +826,7 @@ causes:
           - text: Check the name and revision; for a private repository set HF_TOKEN
         candidates:
           - id: data.missing-file
-            check: If you meant a local folder, list it from the job's working directory
+            check: You meant a local folder, and it does not exist in the job's working directory
         match:
           - "OSError: acme/tiny-lm is not a local folder and is not a valid model identifier listed on 'https://huggingface.co/models'"
       - text: ["429 Client Error", "HTTP Error 429", "429 Too Many Requests", "(SlowDown)"]
@@ -833,7 +835,7 @@ causes:
         confidence: certain
         title: the server is limiting the rate of requests
         fixes:
-          - text: Sign in, and download on one rank while the others wait
+          - text: Log in, and download on one rank while the others wait
         match:
           - "requests.exceptions.HTTPError: 429 Client Error: Too Many Requests for url: https://hub.example/config.json"
       - text: ["CERTIFICATE_VERIFY_FAILED", "certificate verify failed"]
@@ -954,7 +956,7 @@ causes:
         confidence: possible
         title: a pretrained model's files were found neither on disk nor on the Hub
         fixes:
-          - text: Check the name, or give the absolute path of a folder that holds these files; a checkpoint folder often lacks the tokenizer's
+          - text: Check the name, or give the absolute path of a folder that holds these files. A checkpoint folder often has no tokenizer files
           - text: If a local folder has the same name as the Hub repository, rename it
           - text: If the node has no network, download the files elsewhere and pass their folder
         candidates:

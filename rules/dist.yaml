@@ -8,22 +8,23 @@ causes:
     title: a collective timed out
     fallout: a collective timed out
     what: >-
-      Ranks waited in a collective or barrier until its time limit, and no rank printed a reason.
-      Those that report the time-out are usually the healthy ones.
+      Ranks waited in a collective (a call that all ranks make together, such as all_reduce or
+      barrier) until the time limit, and no rank printed a reason. The ranks that report the timeout
+      are usually the healthy ones.
     why: >-
       A collective ends only when every rank has joined it. One rank was stuck or slow (in its data
       loader, saving, evaluating alone), took another branch, ran out of batches early, or lost its
-      link. A longer limit helps only where that rank was slow.
-    check: Take every rank's stack while the job hangs, and look for the one that differs
+      connection. A longer limit helps only if that rank was slow.
+    check: Get every rank's stack while the job hangs, and look for the one that differs
     retry: same
     arithmetic: ranks
     # A rank that times out aborts, its peers see it go, and the launcher kills those that are stuck.
     explains: [dist.peer-died, host.native-crash, host.oom]
     fixes:
-      - text: Read rank {culprit}'s own output, and check its node and GPU
-      - text: Call the save on every rank, not only on rank 0; under ZeRO-3 and FSDP it gathers the weights
+      - text: Read the output of rank {culprit}, and check its node and GPU
+      - text: Save on every rank, not only on rank 0. Under ZeRO-3 and FSDP, a save collects the weights from all ranks
         when: [zero3+saving, fsdp+saving]
-      - text: Make every rank run the same number of batches, and keep collectives, such as logging with a reduce, out of "if rank == 0"
+      - text: Make every rank run the same number of batches. Do not put a collective, such as an all_reduce for logging, inside "if rank == 0"
       - text: If one rank is only slow (saving, evaluating, tokenizing), allow more time
         command: --ddp_timeout 7200
         when: trainer
@@ -37,11 +38,11 @@ causes:
         unless: trainer
       - text: If one rank is only slow (saving, evaluating), pass timeout=timedelta(hours=2) to init_process_group()
         unless: [trainer, lightning, megatron, accelerate, jax, tensorflow]
-      - text: If it hangs in the first steps, the link between these GPUs may be at fault; test without peer-to-peer copies
+      - text: If the job hangs in its first steps, test it without peer-to-peer copies, because the link between the GPUs may be faulty
         command: export NCCL_P2P_DISABLE=1
         when: nccl
         unless: sequence>100
-      - text: Run it again with the stack of every rank taken when it stalls
+      - text: Run the job again, and let rerail show the stack of every rank when it hangs
         rerail_options: --hang-timeout 5m
         unless: guarded
     links:
@@ -135,10 +136,10 @@ causes:
           - "Heartbeat monitor timed out!"
           - "due to ProcessGroupNCCL watchdog hang"
         role: symptom
-        title: NCCL's watchdog was itself blocked until its time limit
+        title: NCCL's watchdog thread was blocked until its time limit
         candidates:
           - id: job.hang
-            check: Take the rank's stack; a thread that holds the GIL in a CUDA call blocks the watchdog
+            check: The rank's stack shows a thread that holds the GIL in a CUDA call, which blocks the watchdog
         match:
           - "[rank3]:[E ProcessGroupNCCL.cpp:1484] [PG ID 0 PG GUID 0(default_pg) Rank 3] ProcessGroupNCCL's watchdog got stuck for 480 seconds without making progress in monitoring enqueued collectives."
       - text: " failed to pass monitoredBarrier in "
@@ -177,7 +178,7 @@ causes:
         role: symptom
         specificity: -1
         last_resort: true
-        title: a rank timed out waiting for the others at the store
+        title: a rank timed out waiting for the others at the TCP store
         candidates:
           - id: dist.rendezvous
         match:
@@ -197,26 +198,26 @@ causes:
         regex: 'One or more rank'
         role: symptom
         severe: true
-        title: Horovod gave up on ranks that never joined a collective
+        title: Horovod stopped waiting for ranks that never joined a collective
         match:
           - 'One or more rank (marked by "!") is stalled for longer than 300 seconds. Will shutdown.'
 
   - id: dist.peer-died
-    title: a rank went away, and its own error is not in this log
+    title: a rank disappeared, and its own error is not in this log
     fallout: the connection to a peer broke
     what: >-
-      This process lost its connection to a peer. The peer ended first, and whatever it printed is
-      somewhere else, or it was killed without a word.
+      This process lost its connection to another rank. That rank ended first. Its output is
+      somewhere else, or it was killed and printed nothing.
     why: >-
-      Ranks hold sockets to each other and to the store on the first node. When one exits, for any
-      reason, the rest fail at their next collective. A silent end is most often the kernel's OOM
-      killer, or a lost node.
+      Ranks are connected to each other, and to the TCP store on the first node. When one exits, for
+      any reason, the others fail at their next collective. If it printed nothing, most often the
+      kernel killed it for lack of RAM, or its node failed.
     check: Read the other nodes' logs and kernel logs for an earlier error or a kill
     retry: same
     arithmetic: ranks
     fixes:
-      - text: Read rank {culprit}'s own output, and check its node
-      - text: Give rerail explain the logs of all the nodes together; the first error is on another rank
+      - text: Read the output of rank {culprit}, and check its node
+      - text: Run "rerail explain" on the logs of all the nodes together, because the first error is on another rank
       - text: Ask Slurm how each step ended
         command: sacct -j {slurm_job} -o JobID,State,ExitCode,MaxRSS,NodeList
         when: slurm
@@ -228,7 +229,7 @@ causes:
       - text: Look on each node for a process that the kernel killed for using too much RAM
         command: dmesg -T | grep -i 'killed process'
         unless: windows
-      - text: Record how each rank ends next time
+      - text: Next time, let rerail record how each rank ends
         rerail_options: ""
         unless: guarded
     links:
@@ -267,8 +268,8 @@ causes:
           - "RendezvousClosedError"
         any_case: true
         role: symptom
-        title: the process that holds the ranks' store went away
-        note: The store lives in rank 0 or its launcher, so read the first node's log.
+        title: the process that runs the ranks' TCP store disappeared
+        note: The store runs in rank 0 or its launcher, so read the first node's log.
         match:
           - "torch.distributed.DistNetworkError: failed to recv, got 0 bytes"
       - text: ["Connection reset by peer", "Broken pipe"]
@@ -324,21 +325,22 @@ causes:
     fallout: the rendezvous failed
     what: >-
       Before training, every rank connects to a store at MASTER_ADDR:MASTER_PORT and waits for the
-      rest. That meeting did not happen.
+      others. This step, called the rendezvous, failed.
     why: >-
       The script was started without a launcher, the address is wrong or unreachable from another
-      node, a firewall blocks the port, the nodes disagree on their number, or one never started.
+      node, a firewall blocks the port, the nodes disagree on the number of nodes, or one node never
+      started.
     check: From another node, while the first one waits, run nc -zv $MASTER_ADDR $MASTER_PORT
     retry: same
     explains: [dist.peer-died, dist.timeout]
     fixes:
-      - text: Give every node the first node's name
+      - text: Set MASTER_ADDR to the first node's name, on every node
         command: export MASTER_ADDR=$(scontrol show hostnames "$SLURM_JOB_NODELIST" | head -1)
         when: slurm
-      - text: Check that every node started, with the same address, port and node count, and its own node rank
-      - text: While the first node waits, test the port from another; a firewall may block it
+      - text: Check that every node started, that all have the same address, port and node count, and that each has its own node rank
+      - text: While the first node waits, test the port from another node, because a firewall may block it
         command: nc -zv {address} {port}
-      - text: While the first node waits, test the port from another; a firewall may block it
+      - text: While the first node waits, test the port from another node, because a firewall may block it
         command: nc -zv $MASTER_ADDR $MASTER_PORT
       - text: On one machine, pass --standalone to torchrun, or use 127.0.0.1 as the address
         unless: [jax, tensorflow, ray]
@@ -352,8 +354,8 @@ causes:
         retry: "no"
         title: "{variable} is not set: the script needs a launcher"
         fixes: &use-a-launcher
-          - text: Start it with "torchrun --standalone --nproc-per-node gpu" in place of "python"; that sets RANK, WORLD_SIZE and the address
-          - text: Or, for one process, set them yourself
+          - text: Start the script with "torchrun --standalone --nproc-per-node gpu" instead of "python". That sets RANK, WORLD_SIZE and the address
+          - text: Or, for one process, set the variables yourself
             command: export RANK=0 LOCAL_RANK=0 WORLD_SIZE=1 MASTER_ADDR=127.0.0.1 MASTER_PORT=29500
         match:
           - "ValueError: Error initializing torch.distributed using env:// rendezvous: environment variable MASTER_ADDR expected, but not set"
@@ -385,7 +387,7 @@ causes:
           - text: On Windows, use the older store
             command: set USE_LIBUV=0
             when: [windows]
-          - text: Give the address as tcp://host:port, or set MASTER_ADDR and MASTER_PORT, or leave both to torchrun
+          - text: Give the address as tcp://host:port, or set MASTER_ADDR and MASTER_PORT, or let torchrun set them
             unless: [windows, jax]
           - text: Give jax.distributed.initialize() the coordinator_address, num_processes and process_id
             when: jax
@@ -477,24 +479,24 @@ causes:
     facts:
       - '(?:port: |bind to \S*:)(?<port>\d+)'
     fixes:
-      - text: Choose another port; give this to deepspeed, before the script's name
+      - text: Choose another port. Pass this to deepspeed, before the script's name
         command: --master_port 29617
         when: deepspeed
         unless: [torchrun, accelerate]
-      - text: Choose another port; give this to accelerate launch, before the script's name
+      - text: Choose another port. Pass this to accelerate launch, before the script's name
         command: --main_process_port 29617
         when: accelerate
-      - text: Choose another port; give this to torchrun, before the script's name
+      - text: Choose another port. Pass this to torchrun, before the script's name
         command: --master_port 29617
         when: torchrun
         unless: accelerate
-      - text: Choose another port. A launcher takes it as --master_port, and a script with a tcp:// address takes it there
+      - text: Choose another port, with the launcher's --master_port, in the script's tcp:// address, or with this variable
         command: export MASTER_PORT=29617
         unless: [torchrun, accelerate, deepspeed]
-      - text: See who holds it; it may be left from your last run
+      - text: See which process uses the port. It may be left from your last run
         command: ss -ltnp sport = :{port|29500}
         unless: windows
-      - text: Start one launcher a node, not one a GPU, with srun's --ntasks-per-node=1
+      - text: Start one launcher per node, not one per GPU, with srun's --ntasks-per-node=1
         when: slurm
     links:
       - https://github.com/pytorch/pytorch/blob/0100345680abd2ab9053cabf39991e329d843035/torch/distributed/run.py
@@ -523,28 +525,28 @@ causes:
           - "OSError: [Errno 98] Address already in use"
 
   - id: dist.network
-    title: the transport between ranks failed
-    fallout: the transport between ranks failed
+    title: the network connection between ranks failed
+    fallout: the network connection between ranks failed
     what: >-
       NCCL, Gloo or MPI could not set up or keep a connection between ranks: over a network
       interface, InfiniBand, or directly between the GPUs of one machine.
     why: >-
       The library chose an interface that does not reach the other nodes (docker0, a management
       network), a port or cable is down, a network plugin is missing, or the machine blocks
-      peer-to-peer copies. A peer that died gives some of the same errors.
+      peer-to-peer copies. A rank that died gives some of the same errors.
     check: Run again with NCCL_DEBUG=INFO and read the first NCCL WARN line
     retry: same
     explains: [dist.timeout, dist.peer-died]
     fixes:
-      - text: Set NCCL_SOCKET_IFNAME and GLOO_SOCKET_IFNAME to the interface that joins the nodes; this lists them
+      - text: Set NCCL_SOCKET_IFNAME and GLOO_SOCKET_IFNAME to the interface that connects the nodes. This lists the interfaces
         command: ip -br addr
-      - text: Test without the fast paths, then turn them on one at a time
+      - text: Test without peer-to-peer copies and InfiniBand, then turn them on again one at a time
         command: export NCCL_P2P_DISABLE=1 NCCL_IB_DISABLE=1
         when: nccl
       - text: In Docker, start the container with --ipc=host and --ulimit memlock=-1
         when: nccl
         unless: [slurm, kubernetes]
-      - text: Have NCCL say what failed, and read its first WARN line
+      - text: Make NCCL print what failed, and read its first WARN line
         command: export NCCL_DEBUG=INFO
         when: nccl
         unless: nccl-info
@@ -575,7 +577,7 @@ causes:
         retry: "no"
         title: the network that NCCL was told to use is not available
         fixes:
-          - text: Load the site's NCCL network plugin, or let NCCL choose
+          - text: Load your cluster's NCCL network plugin, or let NCCL choose the network
             command: unset NCCL_NET NCCL_NET_PLUGIN
         match:
           - "gpu3:811:902 [0] net.cc:579 NCCL WARN Error: network IB not found."
@@ -594,9 +596,9 @@ causes:
         severe: true
         title: a transfer over InfiniBand or another fabric failed
         fixes: &check_the_fabric
-          - text: Check the ports on both nodes; leave out a node whose port is down or flapping
+          - text: Check the ports on both nodes, and avoid a node whose port is down or unstable
             command: ibstat
-          - text: On RoCE, check NCCL_IB_HCA and NCCL_IB_GID_INDEX against show_gids
+          - text: On RoCE, compare NCCL_IB_HCA and NCCL_IB_GID_INDEX with the output of show_gids
         candidates:
           - id: dist.peer-died
         match:
@@ -683,7 +685,7 @@ causes:
           - "MPI_ERR_UNREACH"
           - "OFI poll failed"
         role: vague
-        title: MPI's transport failed
+        title: MPI's network connection failed
         fixes:
           - text: Test over plain TCP, which is slower
             command: export UCX_TLS=tcp,self,sm
@@ -701,15 +703,15 @@ causes:
         specificity: -1
         last_resort: true
         confidence: possible
-        title: NCCL failed in a system call or in its transport
+        title: NCCL failed in a system call or a network transfer
         fixes:
           - text: In Docker, give NCCL more shared memory; start the container with --ipc=host or --shm-size=16g
             unless: [slurm, kubernetes]
-          - text: Set NCCL_SOCKET_IFNAME and GLOO_SOCKET_IFNAME to the interface that joins the nodes; this lists them
+          - text: Set NCCL_SOCKET_IFNAME and GLOO_SOCKET_IFNAME to the interface that connects the nodes. This lists the interfaces
             command: ip -br addr
-          - text: Test without the fast paths, then turn them on one at a time
+          - text: Test without peer-to-peer copies and InfiniBand, then turn them on again one at a time
             command: export NCCL_P2P_DISABLE=1 NCCL_IB_DISABLE=1
-          - text: Have NCCL say what failed, and read its first WARN line
+          - text: Make NCCL print what failed, and read its first WARN line
             command: export NCCL_DEBUG=INFO
             unless: nccl-info
         candidates:
@@ -751,7 +753,7 @@ causes:
         confidence: possible
         title: a CUDA call failed inside NCCL
         fixes:
-          - text: Have NCCL name the CUDA error; it is often a full GPU, or a driver too old for this build
+          - text: Make NCCL print the CUDA error. Often the GPU memory is full, or the driver is too old for this build
             command: export NCCL_DEBUG=INFO
             unless: nccl-info
           - text: Call torch.cuda.set_device(local_rank) before the first collective, and leave some GPU memory free for NCCL
@@ -774,7 +776,7 @@ causes:
     retry: "no"
     explains: [dist.peer-died, dist.timeout, dist.network]
     fixes:
-      - text: Start no more ranks on a node than the GPUs that the job can see
+      - text: Do not start more ranks on a node than the number of GPUs that the job can see
         command: python -c 'import torch; print(torch.cuda.device_count())'
       - text: Call torch.cuda.set_device(int(os.environ["LOCAL_RANK"])) before init_process_group()
         unless: [lightning, trainer]
@@ -795,8 +797,8 @@ causes:
         confidence: possible
         title: NCCL reports invalid usage, most often two ranks on one GPU
         fixes:
-          - text: Start no more ranks on a node than it has GPUs, and call torch.cuda.set_device(local_rank) in each before the first collective
-          - text: Have NCCL give its reason
+          - text: Do not start more ranks on a node than it has GPUs. In each rank, call torch.cuda.set_device(local_rank) before the first collective
+          - text: Make NCCL print the reason
             command: export NCCL_DEBUG=WARN
             unless: nccl-info
         candidates:
@@ -809,7 +811,7 @@ causes:
     title: some parameters got no gradient, so DDP could not finish its step
     what: >-
       DistributedDataParallel expects exactly one gradient for each trainable parameter in each
-      step. It got none for some, or two.
+      step. Some parameters got no gradient, or two.
     why: >-
       A layer was skipped, or an output did not reach the loss. Two gradients come from re-entrant
       activation checkpointing, or from using a parameter outside the wrapped forward.
@@ -817,7 +819,7 @@ causes:
     retry: "no"
     explains: [dist.timeout, dist.peer-died]
     fixes:
-      - text: Freeze or remove the unused parameters; after one backward they are those whose .grad is None
+      - text: Freeze or remove the unused parameters. To find them, run one backward pass and see whose .grad is None
     links:
       - https://github.com/pytorch/pytorch/blob/03e266fa83db15f9755e8467ade6968d230d3e17/docs/source/notes/ddp.rst
     rules:
@@ -856,7 +858,7 @@ causes:
             when: trainer
           - text: Pass use_reentrant=False to torch.utils.checkpoint.checkpoint()
             unless: trainer
-          - text: Turn DDP's search for unused parameters off
+          - text: Stop DDP from looking for unused parameters
             command: --ddp_find_unused_parameters false
             when: trainer
           - text: Turn find_unused_parameters off, and use parameters only inside the wrapped forward
@@ -878,15 +880,15 @@ causes:
       that differ.
     why: >-
       Something that decides the code's path or a tensor's size differs between ranks: a branch on
-      the data or the rank, fewer batches on one rank, an unseeded choice, or other code or settings
-      on one node.
+      the data or the rank, fewer batches on one rank, a random choice with no seed, or different
+      code or settings on one node.
     check: Run once with TORCH_DISTRIBUTED_DEBUG=DETAIL, which compares each collective across ranks
     retry: "no"
     explains: [dist.timeout, dist.peer-died, job.hang]
     fixes:
       - text: Make every rank build the same model and call the same collectives in the same order
       - text: Check that every node has the same code, settings and package versions
-      - text: For one debugging run, have PyTorch compare each collective across ranks
+      - text: To find the call, run once with this setting, which makes PyTorch compare each collective across ranks
         command: export TORCH_DISTRIBUTED_DEBUG=DETAIL
     links:
       - https://github.com/pytorch/pytorch/blob/03e266fa83db15f9755e8467ade6968d230d3e17/docs/source/notes/ddp.rst
@@ -981,10 +983,10 @@ causes:
     check: Print torch.distributed.is_initialized() just before the failing call
     retry: "no"
     fixes:
-      - text: Start it with "torchrun --standalone --nproc-per-node 1" in place of "python", even for one GPU
+      - text: Start the script with "torchrun --standalone --nproc-per-node 1" instead of "python", even for one GPU
         unless: torchrun
       - text: Call torch.distributed.init_process_group() before this line, or skip the call where torch.distributed.is_initialized() is false
-      - text: In a single process, use BatchNorm in place of SyncBatchNorm (BN in place of SyncBN in a config file), and a plain sampler
+      - text: In a single process, use BatchNorm instead of SyncBatchNorm (BN instead of SyncBN in a config file), and a plain sampler
         unless: torchrun
     links:
       - https://github.com/pytorch/pytorch/blob/03e266fa83db15f9755e8467ade6968d230d3e17/docs/source/notes/ddp.rst
@@ -1019,7 +1021,7 @@ causes:
         confidence: certain
         title: the process group was set up twice
         fixes:
-          - text: "Set it up only once: skip the second call where is_initialized() is true, or leave it to the trainer"
+          - text: Set up the process group only once. Skip the second call if is_initialized() is true, or let the trainer set it up
         match:
           - "RuntimeError: trying to initialize the default process group twice!"
       - text: "initialize() must be called before any JAX "

@@ -5,7 +5,7 @@ causes:
     rules:
       - event: under-wsl
         fixes:
-          - text: "On 'CUDA error: unknown error', turn off pin_memory and offloading"
+          - text: "If you get 'CUDA error: unknown error', turn off pin_memory and offloading"
           - text: Give WSL more memory in .wslconfig
       - event: computation-raised
         fixes:
@@ -19,35 +19,35 @@ causes:
     rules:
       - event: port-taken
         fixes:
-          - text: Choose another, with MASTER_PORT or torchrun --master-port
+          - text: Choose another port, with MASTER_PORT or torchrun --master-port
 
   - id: dist.rendezvous
     rules:
       - event: bad-master-port
         fixes:
-          - text: Give a number from 1024 to 65535
+          - text: Use a port number from 1024 to 65535
             command: export MASTER_PORT=29500
       - event: bad-rank-or-size
         fixes:
-          - text: "Let the launcher set it: ranks count from 0"
+          - text: Let the launcher set this variable. Ranks are numbered from 0
       - event: master-is-loopback
         fixes:
-          - text: Give every node the first node's host name
+          - text: Set MASTER_ADDR to the first node's host name, on every node
       - event: master-not-set
         fixes:
-          - text: Set it, unless the script does, or start the job with torchrun
+          - text: Set the missing variable, unless the script sets it. Or start the job with torchrun
       - event: world-size-not-set
         fixes:
-          - text: If it is left over
+          - text: If the rank is left over from an earlier job, unset it
             command: unset RANK LOCAL_RANK
 
   - id: gpu-memory.neighbor
     rules:
       - event: card-occupied
         fixes:
-          - text: Find a free card, and choose it with CUDA_VISIBLE_DEVICES
+          - text: Find a free GPU, and choose it with CUDA_VISIBLE_DEVICES
             command: nvidia-smi
-          - text: Or have the job wait for room, with rerail run --wait-for-memory
+          - text: Or make the job wait for free memory, with rerail run --wait-for-memory
       - event: no-room-to-compute
         fixes:
           - text: See who holds the card
@@ -57,10 +57,10 @@ causes:
     rules:
       - event: remap-failed
         fixes:
-          - text: Use another card, and report this one for replacement
+          - text: Use another GPU, and report this one for replacement
       - event: retirement-pending
         fixes: &reset
-          - text: Use another node or card, and tell its administrator
+          - text: Use another node or GPU, and tell its administrator
           - text: As root, with the GPUs idle, reset them or reboot
             command: nvidia-smi --gpu-reset
       - event: remap-pending
@@ -76,9 +76,9 @@ causes:
         fixes: *reset
       - event: nvml-timed-out
         fixes:
-          - text: If it is only slow, allow more
+          - text: If the driver is only slow, allow more time
             command: rerail doctor --timeout 5m
-          - text: Use another node or card, and tell its administrator
+          - text: Use another node or GPU, and tell its administrator
           - text: As root, with the GPUs idle, reset them or reboot
             command: nvidia-smi --gpu-reset
 
@@ -86,7 +86,7 @@ causes:
     rules:
       - event: fabric-not-ready
         fixes:
-          - text: See whether it runs
+          - text: Check that the fabric manager is running
             command: systemctl status nvidia-fabricmanager
 
   - id: host.disk-full
@@ -98,7 +98,7 @@ causes:
       - event: open-files-low
       - event: locked-memory-low
         fixes:
-          - text: Lift it; in Docker, with --ulimit memlock=-1
+          - text: Remove the limit on locked memory (in Docker, with --ulimit memlock=-1)
             command: ulimit -l unlimited
 
   - id: host.native-crash
@@ -122,14 +122,14 @@ causes:
     rules:
       - event: computation-timed-out
         fixes:
-          - text: Allow more; if it still hangs, report the card
+          - text: Allow more time. If it still hangs, report the GPU as broken
             command: rerail doctor --timeout 10m
 
   - id: setup.arch-mismatch
     rules:
       - event: kernels-missing
         fixes:
-          - text: Install a torch that was built for this card
+          - text: Install a torch that was built for this GPU
 
   - id: setup.bad-device-index
     rules:
@@ -145,11 +145,11 @@ causes:
     rules:
       - event: libcuda-mismatched
         fixes:
-          - text: Take any 'stubs' or 'compat' folder out of LD_LIBRARY_PATH
+          - text: Remove any 'stubs' or 'compat' folder from LD_LIBRARY_PATH
           - text: If the driver was just upgraded, reboot
       - event: driver-mismatched
         fixes:
-          - text: "Reboot: an upgrade replaced the libraries under the old driver"
+          - text: Reboot. An upgrade replaced the libraries while the old driver was still loaded
           - text: In a container, remove the driver libraries that the image has
       - event: driver-too-old
 
@@ -158,7 +158,7 @@ causes:
       - event: libcuda-missing
         fixes:
           - text: In a container, set NVIDIA_DRIVER_CAPABILITIES=compute,utility
-          - text: See whether the loader knows it
+          - text: Check whether the system can find libcuda
             command: ldconfig -p | grep libcuda
 
   - id: setup.missing-module
@@ -169,12 +169,12 @@ causes:
     rules:
       - event: driver-not-loaded
         fixes:
-          - text: As root, load it; after a kernel upgrade, reinstall it first
+          - text: Load the driver as root. After a kernel upgrade, reinstall the driver first
             command: modprobe nvidia
       - event: gpu-not-offered
         fixes:
-          - text: In a container, start it with the GPUs (docker run --gpus all, apptainer --nv)
-          - text: Under Slurm, ask for one with --gpus; else install the driver
+          - text: If this is a container, start it with the GPUs (docker run --gpus all, apptainer --nv)
+          - text: Under Slurm, ask for a GPU with --gpus. Otherwise install the driver
       - event: no-nvidia-gpu
         fixes:
           - text: On a cluster, run this on a GPU node
@@ -182,7 +182,7 @@ causes:
       - event: cuda-cannot-start
         fixes:
           - text: After a suspend, reload the nvidia_uvm module as root, or reboot
-          - text: In a container, start it with the GPUs (docker run --gpus all, apptainer --nv)
+          - text: If this is a container, start it with the GPUs (docker run --gpus all, apptainer --nv)
       - event: nvml-failed
         fixes:
           - text: If this is a container that had GPUs before, restart it
@@ -190,15 +190,15 @@ causes:
             command: nvidia-smi
       - event: gpus-denied
         fixes:
-          - text: Under Slurm, ask for one
+          - text: Under Slurm, ask for a GPU
             command: srun --gpus 1 rerail doctor
       - event: gpus-hidden
         fixes:
-          - text: To use them
+          - text: To use the GPUs, unset the variable
             command: unset CUDA_VISIBLE_DEVICES
       - event: torch-without-cuda
         fixes:
-          - text: Install a CUDA build of torch in its place
+          - text: Install a CUDA build of torch instead
       - event: torch-finds-no-gpu
         fixes:
           - text: Check CUDA_VISIBLE_DEVICES and the container's GPUs

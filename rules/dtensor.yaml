@@ -30,7 +30,7 @@ causes:
         only: exception
         title: this operation cannot run on a sharded DTensor
         fixes:
-          - text: Run it on full_tensor() or to_local(), or try a newer PyTorch
+          - text: Run the operation on full_tensor() or to_local(), or try a newer PyTorch
         candidates:
           - id: setup.version-mismatch
             check: A newer PyTorch has a strategy for the operator
@@ -39,7 +39,7 @@ causes:
       - text: Attempted to access the data pointer on an invalid python storage
         only: exception
         confidence: possible
-        title: code asked for the memory of a tensor that has none of its own, such as a DTensor
+        title: the code accessed the memory of a tensor that has no memory of its own, such as a DTensor
         fixes:
           - text: To save a sharded model, gather it first, with get_model_state_dict() and StateDictOptions(full_state_dict=True)
         match: ["RuntimeError: Attempted to access the data pointer on an invalid python storage."]
@@ -63,7 +63,7 @@ causes:
         role: vague
         title: an operation does not fit the way that its DTensor is sharded
         fixes:
-          - text: Call redistribute() or full_tensor() before it, and check that the mesh divides the sharded dimension
+          - text: Call redistribute() or full_tensor() before the operation, and check that the mesh divides the sharded dimension
         match: ["RuntimeError: Sharding propagation failed for aten.view.default"]
         no_match: ["RuntimeError: label propagation failed"]
 
@@ -75,7 +75,7 @@ causes:
         only: exception
         title: the checkpoint's .metadata file is missing or cannot be read
         fixes:
-          - text: Check the path; if the save was cut short, resume from the checkpoint before it
+          - text: Check the path. If the save did not finish, resume from the checkpoint before it
         candidates:
           - id: data.missing-file
         match:

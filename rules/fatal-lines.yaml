@@ -8,7 +8,7 @@ causes:
         specificity: 6
         title: a FlashAttention 3 kernel, made for Hopper GPUs, does not run here
         fixes:
-          - text: Use PyTorch's own attention (sdpa) in place of xformers, or install an xformers made for this GPU
+          - text: Use PyTorch's own attention (sdpa) instead of xformers, or install an xformers made for this GPU
         candidates:
           - id: cuda.launch-config
             check: The GPU is an H100 or H200, and a smaller batch works
@@ -51,7 +51,7 @@ causes:
         confidence: possible
         title: a call to the GPU runtime failed inside bitsandbytes
         fixes:
-          - text: Check that its build fits this GPU and this CUDA
+          - text: Check that bitsandbytes was built for this GPU and this CUDA
             command: python -m bitsandbytes
         candidates:
           - id: setup.arch-mismatch
@@ -66,7 +66,7 @@ causes:
         regex: '(?:^|\d C \d+ \d+\] (?:\(\w+\) )?)\w+\.(?:cc|h):\d+: +(?:Check failed|An unexpected system state)'
         unless: 'GCS|[Rr]egister|Address already in use|No space left|Too many open|temporarily unavailable'
         role: vague
-        title: Ray failed one of its own checks and aborted
+        title: an internal check of Ray failed, and Ray aborted
         fixes:
           - text: Look for an earlier error in Ray's session_latest/logs folder, and try a newer Ray
         match: ["[2026-02-01 09:00:00,000 C 51 51] reference_count.cc:90:  Check failed: it != refs_.end()"]
@@ -78,7 +78,7 @@ causes:
         role: symptom
         title: native code reported a fatal error and aborted
         fixes:
-          - text: Read the line of level F; it names the file and the check that failed
+          - text: Read the log line with level F (fatal). It names the file and the check that failed
         match:
           - "2026-02-01 09:00:00.000000: F external/xla/xla/shape.cc:90] Unexpected layout"
           - "F0201 09:00:00.000000 51 solver.cpp:90] Unknown policy\n*** Check failure stack trace: ***"
@@ -91,7 +91,7 @@ causes:
         regex: '\b(?:ERROR|CRITICAL|FATAL|Error|Failed)\b.*has model type `(?<model_type>[^`]+)`'
         title: the installed Transformers does not know the model type {model_type}
         fixes:
-          - text: Upgrade it to the version that the model's page asks for
+          - text: Upgrade Transformers to the version that the model's page asks for
             command: python -m pip install -U transformers
         match: ["CRITICAL load: The checkpoint you are trying to load has model type `newnet` but Transformers does not recognize this architecture."]
         no_match: ["WARNING: The checkpoint has model type `newnet` but Transformers does not recognize this architecture."]
@@ -106,7 +106,7 @@ causes:
       - text: [You are trying to access a gated repo, is not a local folder and is not a valid model identifier]
         regex: '\b(?:ERROR|CRITICAL|FATAL)\b'
         role: vague
-        title: the Hub refused the model, or has none of that name
+        title: the Hub refused access to the model, or has no model with that name
         fixes:
           - text: Check the name, and set HF_TOKEN to a token that may read the model
         match: ["ERROR: could not load the model: You are trying to access a gated repo."]

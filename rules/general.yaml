@@ -6,11 +6,11 @@ causes:
     retry: "no"
     what: The program raised an exception that rerail has no more specific rule for.
     why: >-
-      It is most likely a fault in the script or its configuration, which will happen again on a
-      restart. The verdict points at the innermost frame outside installed packages.
+      It is most likely a bug in the script or its configuration, so a restart will fail in the same
+      way. The verdict points at the last frame that is outside the installed packages.
     check: Read the traceback from the marked frame down
     fixes:
-      - text: Have Hydra show the whole traceback
+      - text: Make Hydra show the whole traceback
         command: export HYDRA_FULL_ERROR=1
         when: hydra
         unless: frame_line
@@ -34,7 +34,7 @@ causes:
         title: a tensor with several values was used as True or False
         fixes:
           - text: In a condition, write "x is not None", x.any() or x.all(); join masks with & and |, not "and" and "or"
-          - text: If the line is a loss, build it first and then call it, as in nn.CrossEntropyLoss()(output, labels)
+          - text: If the line computes a loss, create the loss object first and then call it, as in nn.CrossEntropyLoss()(output, labels)
         match: ["RuntimeError: Boolean value of Tensor with more than one value is ambiguous"]
       - text: ["before Module.__init__() call", "object has no attribute '_modules'"]
         only: exception
@@ -47,23 +47,23 @@ causes:
         title: a module that has no forward() was called
         fixes:
           - text: Check the spelling of forward, and that it is indented as a method of the class, not inside __init__
-          - text: A ModuleList or ModuleDict cannot be called; loop over it, or use nn.Sequential
+          - text: If it is a ModuleList or ModuleDict, which cannot be called, loop over it or use nn.Sequential
         match: ['NotImplementedError: Module [Net] is missing the required "forward" function']
       - text: "(torch.nn.Parameter or None expected)"
         only: exception
         title: a plain tensor was assigned to a parameter
         fixes:
           - text: To change its values, call copy_() on the parameter inside "with torch.no_grad():"
-          - text: To replace it, assign nn.Parameter(tensor), with any .cuda() inside the brackets, before you build the optimizer
+          - text: To replace it, assign nn.Parameter(tensor), with any .cuda() inside the parentheses, before you build the optimizer
         match: ["TypeError: cannot assign 'torch.FloatTensor' as parameter 'bias' (torch.nn.Parameter or None expected)"]
       - text: [") must be Tensor, not ", "received an invalid combination of arguments - got ("]
         regex: '(?:must be Tensor, not |(?:conv\w+|linear)\(\) received an invalid combination of arguments - got \()(?<given>tuple|list|dict|numpy\.ndarray|collections\.OrderedDict|\w+Outputs?\w*)\b'
         only: exception
-        title: a layer or loss got {given} in place of a tensor
+        title: a layer or loss got {given} instead of a tensor
         fixes:
           - text: Convert the array with torch.from_numpy(x).float(), and move it to the model's device
             when: given-array
-          - text: The layer or model before it returns several values; take the tensor out, as in output[0], output.logits or output["out"]
+          - text: Take the tensor from the result, as in output[0], output.logits or output["out"]. The layer or model before it returns several values
             unless: given-array
           - text: If it is the batch, unpack it first, as in images, labels = batch; join a list of tensors with torch.stack()
             unless: given-array
@@ -93,13 +93,13 @@ causes:
       - text: "object has no attribute '"
         regex: '''(?<given>numpy\.ndarray|tuple|list)'' object has no attribute ''(?:cuda|to|cpu|detach|dim|unsqueeze|permute)'''
         only: exception
-        title: the code expects a tensor and has a {given}
+        title: the code expected a tensor, but got a {given}
         fixes:
           - text: Convert the array with torch.from_numpy(x); if it is meant to be an array, remove the call
             when: given-array
-          - text: Take the tensor out, as in output[0]; or join the items with torch.stack()
+          - text: Take the tensor from the result, as in output[0], or join the items with torch.stack()
             unless: given-array
-          - text: If it is the labels, return numbers from the dataset; the loader leaves strings in a tuple
+          - text: If these are the labels, return numbers from the dataset. The loader puts strings in a tuple, not in a tensor
             unless: given-array
         match: ["AttributeError: 'tuple' object has no attribute 'cuda'"]
       - text: ["pic should be PIL Image or ndarray", "img should be PIL Image", "pic should be Tensor or ndarray", "Input tensor should be a torch tensor", "img should be Tensor Image"]
@@ -125,9 +125,9 @@ causes:
         match: ["ValueError: Sum of input lengths does not equal the length of the input dataset!"]
       - text: "DataLoader with IterableDataset: expected unspecified"
         only: exception
-        title: a streamed dataset cannot be shuffled or sampled by the DataLoader
+        title: a streaming dataset cannot be shuffled or sampled by the DataLoader
         fixes:
-          - text: Leave shuffle and sampler out of the DataLoader, and shuffle in the dataset itself
+          - text: Remove shuffle and sampler from the DataLoader, and shuffle in the dataset itself
         match: ["ValueError: DataLoader with IterableDataset: expected unspecified shuffle option, but got shuffle=True"]
       - text: "embed_dim must be divisible by num_heads"
         only: exception
@@ -139,7 +139,7 @@ causes:
         only: exception
         title: the optimizer got the same parameter in two groups
         fixes:
-          - text: Make the groups' filters exclude each other, and put a tied or shared weight in one group only
+          - text: Make sure that no parameter matches the filters of two groups, and put a tied or shared weight in one group only
         match: ["ValueError: some parameters appear in more than one parameter group"]
       - text: "codec can't encode character"
         regex: '''(?:ascii|charmap|gbk|latin-1|cp\d+)'' codec'
@@ -156,31 +156,31 @@ causes:
         match: ["ValueError: Target is multiclass but average='binary'."]
       - text: ["Sample larger than population", "Cannot take a larger sample than population"]
         only: exception
-        title: the code draws more items than there are
+        title: the code tried to sample more items than there are
         fixes:
-          - text: Check that the data was found, and that each class or clip has at least as many items as are drawn
-          - text: Or draw fewer, by lowering the setting for shots, points or batch size
+          - text: Check that the data was found, and that each class or clip has at least as many items as the code samples
+          - text: Or sample fewer items, by lowering the setting for shots, points or batch size
         match: ["ValueError: Sample larger than population or is negative"]
 
   - id: unknown
     title: the job failed, and the log does not show why
     fallout: a process exited with an error
     retry: same
-    what: Something reports that a process ended badly, but that process's own error is not in the log.
+    what: The log says that a process failed, but that process's own error is not in the log.
     why: >-
-      Its output went elsewhere (a file for each rank, or the other one of Slurm's .out and .err),
-      was lost in a buffer, or was never written because the process was killed or called exit.
+      Its output went to another file (one for each rank, or Slurm's other file, .out or .err), or
+      was lost in a buffer. Or it printed nothing, because it was killed or called exit.
     check: Find the output of the rank that ended first
     fixes:
-      - text: "Give rerail explain all of the job's output: the .out and .err files, and every node's and rank's"
+      - text: 'Run "rerail explain" on all of the job''s output: the .out and .err files, and the logs of every node and rank'
         unless: guarded
-      - text: With torchrun --redirects or --log-dir the tracebacks are in its log folder; --tee 3 shows them too
+      - text: If torchrun has --redirects or --log-dir, look for the tracebacks in its log folder. With --tee 3 it also prints them
         when: torchrun
-      - text: Have a crash print its stack, and nothing wait in a buffer
+      - text: Make Python print its stack when it crashes, and turn off output buffering
         command: export PYTHONFAULTHANDLER=1 PYTHONUNBUFFERED=1
       - text: Look for a call to sys.exit or os._exit, or a shell command that failed silently
         when: guarded
-      - text: Or have rerail watch the next run, and see how each process ends
+      - text: Or let rerail watch the next run, to see how each process ends
         rerail_options: ""
         unless: guarded
     links:
@@ -306,7 +306,7 @@ causes:
             RuntimeError
       - event: cut-traceback
         role: exit
-        title: the log ends a traceback before its exception
+        title: the log has only the start of a traceback, without its exception
         fixes:
           - text: Give rerail the rest of the traceback; its last line names the error
       # src/run/watch/intended_end.c sees these.
@@ -314,10 +314,10 @@ causes:
         role: exit
         specificity: 4
         retry: "no"
-        title: the script exited by itself with status {exit_status}, and no error led to that
+        title: the script exited by itself with status {exit_status}, without an error
         fixes:
-          - text: Read the condition around line {frame_line}, which decides to exit; a message that it gave is at the end of the output
-          - text: Look for the "raise SystemExit" that ended it; a message that it gave is at the end of the output
+          - text: Read the condition around line {frame_line}, which decides to exit. If the script gave a message, it is at the end of the output
+          - text: Look for the "raise SystemExit" that ended the script. If it gave a message, that is at the end of the output
             unless: frame_line
       - event: timed-out
         role: exit
@@ -325,8 +325,8 @@ causes:
         retry: "no"
         title: the job's own timeout command ended it after {timeout_seconds}
         fixes:
-          - text: If the job needs longer, raise the duration that timeout is given
-          - text: If the timeout is there to catch a hang, remove it, and have rerail end and restart a job that makes no progress
+          - text: If the job needs more time, increase the duration in the timeout command
+          - text: If you use timeout to catch a hang, remove it, and let rerail restart the job when it makes no progress
             rerail_options: --hang-timeout 10m --restarts 3
       - event: exited-as-timeout
         role: exit
@@ -334,15 +334,15 @@ causes:
         retry: "no"
         title: the job exited with status 124, as the timeout command does when its time is up
         fixes:
-          - text: Look for a timeout command in the job's scripts, and raise its duration if the job needs longer
+          - text: Look for a timeout command in the job's scripts, and increase its duration if the job needs more time
 
   - id: job.shrink-failed
     title: a smaller batch changed the job's effective batch
     retry: "no"
     what: After --shrink, the job took more or fewer samples for each optimizer step than before, so rerail ended it.
     why: >-
-      The job obeyed only one of the two settings. The other is overruled by a configuration file,
-      by the launcher or by the code.
+      Only one of the two settings, batch size and gradient accumulation, took effect. A
+      configuration file, the launcher or the code overrides the other.
     check: Print the length of a batch, and count the batches between two optimizer steps
     fixes:
       - text: Find where the batch size and the accumulation are really set; halve the first and double the second there
@@ -353,7 +353,7 @@ causes:
       - event: shrink-failed
         role: ruling
         confidence: certain
-        title: the effective batch went from {effective_batch_before} to {effective_batch} after the shrink, so rerail ended the job
+        title: the effective batch went from {effective_batch_before} to {effective_batch} after --shrink, so rerail ended the job
         note: Each process took {accumulation} x {batch_size} samples for a step.
 
   - id: job.preempted

@@ -7,14 +7,16 @@ causes:
     arithmetic: gpu-memory
     explains: [cuda.library-error, dist.network, model.compile]
     what: >-
-      An allocation on the GPU failed, and the job itself held most of the card. Libraries such as
-      cuBLAS, cuDNN and NCCL report the same shortage in their own words, with no figures.
+      An allocation on the GPU failed, and the job itself was using most of its memory. Libraries
+      such as cuBLAS, cuDNN and NCCL report the same problem with their own messages, which give no
+      sizes.
     why: >-
-      Weights, gradients and optimizer state are a fixed cost, about 16 bytes a parameter with Adam.
-      Activations come on top, and grow with the batch and the sequence length. Failing in the
-      optimizer or while loading points at the fixed cost; failing in forward or backward, at the
-      activations. A trainer that skips the batch often dies later of a different error.
-    check: Halve the batch and run again; if the error goes away, it was memory
+      Weights, gradients and optimizer state take a fixed amount of memory, about 16 bytes per
+      parameter with Adam. Activations take more, and grow with the batch and the sequence length.
+      An error in the optimizer or while loading means that the fixed part is too large. An error in
+      forward or backward points to the activations. A trainer that skips the batch often fails
+      later with a different error.
+    check: The error goes away when you halve the batch
     facts:
       - '(?:Tried to allocate|trying to allocate|Trying to allocate|Attempting to allocate|failed to allocate|Out of memory allocating|Failed to CUDA calloc(?: async)?) (?<requested_bytes>\d[\d,.]* ?(?:[KMGTPE]i?B?|bytes|B))'
       - '\(?GPU (?<gpu>\d+)(?:;| has)'
@@ -32,12 +34,12 @@ causes:
       - 'Currently allocated *: (?<allocated_bytes>[\d.]+ \w+) Requested *: (?<requested_bytes>[\d.]+ \w+) Device limit *: (?<total_bytes>[\d.]+ \w+) Free \(according to \w+\): (?<free_bytes>[\d.]+ \w+)'
     fixes:
       # These first ones need figures that only the hook can give.
-      - text: Pass fused=True to the optimizer, so that it steps with no copy; training then needs {with_fused_bytes} before activations
+      - text: Pass fused=True to the optimizer, so that its step makes no temporary copy; training then needs {with_fused_bytes} before activations
         unless: trainer
-      - text: Use the fused optimizer, which steps with no copy; training then needs {with_fused_bytes} before activations
+      - text: Use the fused optimizer, whose step makes no temporary copy; training then needs {with_fused_bytes} before activations
         command: --optim adamw_torch_fused
         when: trainer
-      - text: Pass gradient_as_bucket_view=True to DDP, so that it keeps no copy; training then needs {with_bucket_views_bytes} before activations
+      - text: Pass gradient_as_bucket_view=True to DDP, so that it keeps no copy of the gradients; training then needs {with_bucket_views_bytes} before activations
       - text: Keep the optimizer's state in 8 bits, as bitsandbytes.optim.AdamW8bit does; training then needs {with_8bit_optimizer_bytes} before activations
         unless: trainer
       - text: Keep the optimizer's state in 8 bits, with bitsandbytes; training then needs {with_8bit_optimizer_bytes} before activations
@@ -50,12 +52,12 @@ causes:
       - text: Keep the weights in 16 bits, where they take {with_16bit_weights_bytes}. That is enough to run the model, or to train LoRA adapters
       - text: Keep the weights in 4 bits, where they take about {with_4bit_weights_bytes}. That is enough to run the model, or to train LoRA adapters
       - text: Split the model over several GPUs before you move it, with FSDP or ZeRO-3. Training all of it with Adam takes at least four times the {all_weights_bytes} of its weights
-      - text: "`{holder}` grows with each step; keep only tensor.item() or tensor.detach().cpu() in it, or empty it"
+      - text: Keep only tensor.item() or tensor.detach().cpu() in `{holder}`, or empty it. It grows with each step
         when: holder_bytes+holder_tensors_a_step
       - text: If `{holder}` collects results, keep only tensor.item() or tensor.detach().cpu() in it
         when: in_evaluation+holder_file
-      - text: Truncate or leave out the longest samples; batches up to the shape [{largest_shape_before}] have fitted
-      - text: Keep only tensor.item() or tensor.detach() in `{holder}`, in case those graphs are what fills the GPU
+      - text: Truncate or leave out the longest samples; batches up to the shape [{largest_shape_before}] did fit
+      - text: Keep only tensor.item() or tensor.detach() in `{holder}`, in case its autograd graphs are filling the GPU
         when: holder_tensors_a_step
         unless: holder_bytes
       - text: &batch-fits Lower per_device_train_batch_size to {batch_fits}, and multiply gradient_accumulation_steps by {accumulate_times}
@@ -67,35 +69,35 @@ causes:
         when: lightning
       - text: Lower the batch from {batch_size} to {batch_fits}, and accumulate gradients over {accumulate_times} times as many batches
         unless: [trainer, batch-flag, lightning]
-      - text: "The request would have fitted, so look at the host: free some RAM or enlarge the paging file, and use fewer loader workers"
+      - text: Free some RAM or increase the paging file, and use fewer loader workers. The GPU had enough free memory for this request
         when: [had-room+windows, had-room+wsl]
-      - text: The request would have fitted, so look for another process that takes memory for a moment
+      - text: Look for another process that uses the GPU for a short time. The GPU had enough free memory for this request
         command: nvidia-smi --query-compute-apps=pid,name,used_memory --format=csv -l 1
         when: had-room
         unless: [windows, wsl]
       - text: Raise or remove the job's own limit, torch.cuda.set_per_process_memory_fraction()
         when: allowed_bytes
-      - text: Trainer keeps the logits of the whole evaluation set on the GPU; move them to the CPU after each batch
+      - text: Move the logits to the CPU after each batch. Otherwise Trainer keeps the logits of the whole evaluation set on the GPU
         command: --eval_accumulation_steps 1
         when: keeping-logits
       - text: Give Trainer a preprocess_logits_for_metrics that returns logits.argmax(-1), so that it keeps far less
         when: keeping-logits
-      - text: It failed in evaluation, which has its own batch size; lower it
+      - text: Lower the batch size for evaluation, which is where the job failed
         command: --per_device_eval_batch_size 1
         when: trainer+evaluating
         unless: keeping-logits
       - text: With compute_metrics, move the predictions to the CPU after each batch
         command: --eval_accumulation_steps 1
         when: trainer+evaluating
-      - text: It failed in evaluation; run that loop under torch.no_grad(), and keep only loss.item() or tensor.cpu() from each batch
+      - text: Run the evaluation loop under torch.no_grad(), and keep only loss.item() or tensor.cpu() from each batch. The job failed in evaluation
         when: evaluating
         unless: [trainer, lightning]
       - text: Lower the batch size of the evaluation data
         when: evaluating
         unless: trainer
-      - text: Keep no GPU tensors from validation_step; log numbers, or move outputs with .cpu()
+      - text: Do not keep GPU tensors from validation_step. Log numbers, or move outputs with .cpu()
         when: lightning+evaluating
-      - text: It failed while generating; use fewer prompts at once, and lower max_new_tokens, num_beams or the prompt's length
+      - text: Generate for fewer prompts at once, and lower max_new_tokens, num_beams or the prompt's length. The job failed while generating
         when: generating
       - text: Load the model in 16 bits, with from_pretrained(..., dtype=torch.bfloat16); before Transformers 4.56 the name is torch_dtype
         when: [transformers+loading, transformers+generating]
@@ -103,41 +105,41 @@ causes:
       - text: Load the checkpoint into RAM, with torch.load(path, map_location="cpu"), and del it after load_state_dict()
         when: resuming
         unless: trainer
-      - text: It failed while reading a checkpoint; do not load the weights yourself as well as passing resume_from_checkpoint, and upgrade Transformers
+      - text: If you pass resume_from_checkpoint, do not also load the weights yourself, and upgrade Transformers. The job failed while reading a checkpoint
         when: trainer+resuming
       - text: Load the weights in 4 bits, with quantization_config=BitsAndBytesConfig(load_in_4bit=True); to train them, add LoRA
         when: transformers+loading
         unless: [quantized, zero3, resuming]
       - text: Build TrainingArguments before from_pretrained(), so that ZeRO-3 splits the weights as they load
         when: zero3+transformers+loading
-      - text: The weights alone do not fit, so a smaller batch will not help; use 16-bit weights, a smaller model, or split it over GPUs
+      - text: Use 16-bit weights or a smaller model, or split the model over several GPUs. The weights alone do not fit, so a smaller batch will not help
         when: loading
         unless: [resuming, all_weights_bytes]
       - text: Check that each rank loads onto its own GPU; call torch.cuda.set_device(local_rank) first
         when: torchrun+loading
-      - text: It failed while saving; save a sharded checkpoint, or gather the weights on the CPU (FSDP's offload_to_cpu=True)
+      - text: Save a sharded checkpoint, or gather the weights on the CPU (FSDP's offload_to_cpu=True). The job failed while saving
         when: saving
-      - text: The optimizer's state does not fit, so a smaller batch will not help; keep it in 8 bits, which needs bitsandbytes
+      - text: The optimizer's state does not fit, so a smaller batch will not help. Keep the state in 8 bits, which needs bitsandbytes
         command: --optim paged_adamw_8bit
         when: trainer+in-optimizer
         unless: [deepspeed, fixed_bytes]
-      - text: The optimizer's state does not fit, so a smaller batch will not help; use bitsandbytes.optim.AdamW8bit or Adafactor
+      - text: Use bitsandbytes.optim.AdamW8bit or Adafactor. The optimizer's state does not fit, so a smaller batch will not help
         when: in-optimizer
         unless: [trainer, deepspeed, fixed_bytes]
-      - text: The optimizer's state fits, but other tensors are in its way; del the model's outputs before optimizer.step(), or lower the batch size
+      - text: Delete the model's outputs with del before optimizer.step(), or lower the batch size. The optimizer's state fits, but other tensors take its space
         when: in-optimizer+fixed_bytes
         unless: no_batch_fits
       - text: Pass foreach=False to the optimizer, so that it does not copy all parameters at once
         when: foreach-step
         unless: [trainer, no_batch_fits]
-      - text: Let JAX use more of the card than its usual 75%; newer releases call this XLA_CLIENT_MEM_FRACTION
+      - text: Let JAX use more than its default 75% of the GPU memory (newer releases call this XLA_CLIENT_MEM_FRACTION)
         command: export XLA_PYTHON_CLIENT_MEM_FRACTION=0.95
         when: jax
         unless: [tpu, library-alloc]
-      - text: Leave room for the GPU's libraries, by stopping JAX from taking its memory at once
+      - text: Stop JAX from reserving GPU memory at the start, so that some is left for the GPU's libraries
         command: export XLA_PYTHON_CLIENT_PREALLOCATE=false
         when: jax+library-alloc
-      - text: Leave room for the GPU's libraries, by stopping TensorFlow from taking the whole card
+      - text: Stop TensorFlow from taking all the GPU memory, so that some is left for the GPU's libraries
         command: export TF_FORCE_GPU_ALLOW_GROWTH=true
         when: tensorflow+library-alloc
       # One text is shown once, so the second of these is for a batch that is odd or not known.
@@ -167,19 +169,19 @@ causes:
         when: vllm+loading
       - text: Halve the batch, and accumulate gradients over two steps; if the batch is 1 already, lower the image size or sequence length
         unless: [has-batch-setting, outside-step, batch-flag, batch_size==1, batch_fits, holder_bytes+holder_tensors_a_step]
-      - text: See whether another process holds the card; if so, choose a free one with CUDA_VISIBLE_DEVICES
+      - text: See whether another process uses the GPU. If so, choose a free GPU with CUDA_VISIBLE_DEVICES
         command: nvidia-smi
         unless: [total_bytes, guarded, tpu, vllm, outside-step]
-      - text: Look for a token id or label that is too large for its embedding or last layer; cuBLAS reports that in the same words
+      - text: Look for a token id or label that is too large for its embedding or last layer. cuBLAS gives the same error for that
         when: cublas-handle
         unless: [jax, tensorflow]
-      - text: The whole attention matrix is being built; load the model with attn_implementation="sdpa"
+      - text: Load the model with attn_implementation="sdpa", so that it does not build the whole attention matrix
         when: transformers+plain-attention
-      - text: The logits are the largest tensor; compute the loss in pieces, which needs liger-kernel
+      - text: Compute the loss in chunks, because the logits are the largest tensor. This needs liger-kernel
         command: --use_liger_kernel true
         when: trainer+in-loss
         unless: [outside-step, apple]
-      - text: Turn on gradient checkpointing, which trades time for memory
+      - text: Turn on gradient checkpointing, which is slower but needs less memory
         command: --gradient_checkpointing true
         when: trainer
         unless: [outside-step, recomputing]
@@ -195,7 +197,7 @@ causes:
         unless: [outside-step, half-precision]
       - text: Train in 16 bits with torch.autocast, and recompute activations with torch.utils.checkpoint
         unless: [has-batch-setting, jax, tensorflow, outside-step, half-precision, recomputing]
-      - text: Recompute activations with jax.checkpoint, and give up old buffers with jit's donate_argnums
+      - text: Recompute activations with jax.checkpoint, and free old buffers with jit's donate_argnums
         when: jax
         unless: [tensorflow, outside-step]
       - text: Train in 16 bits, with keras.mixed_precision.set_global_policy("mixed_float16")
@@ -204,7 +206,7 @@ causes:
       - text: In the DeepSpeed config, use ZeRO stage 3, or set offload_optimizer's device to cpu
         when: deepspeed
         unless: [zero3, evaluating, generating, saving]
-      - text: In the DeepSpeed config, set the device of offload_optimizer and offload_param to cpu, if it is not so yet
+      - text: In the DeepSpeed config, set the device of offload_optimizer and offload_param to cpu, if you have not yet
         when: zero3
         unless: [evaluating, generating, saving]
       - text: Keep LoRA's frozen weights in 4 bits, with BitsAndBytesConfig(load_in_4bit=True)
@@ -276,9 +278,9 @@ causes:
           - text: Lower max_model_len to {cache_tokens} or less, which is what the cache can hold
           - text: Lower max_model_len to the longest prompt and answer that you need
             unless: cache_tokens
-          - text: Or give the engine more of the card, by raising gpu_memory_utilization towards 0.95
+          - text: Or give the engine more GPU memory, by raising gpu_memory_utilization towards 0.95
             unless: sglang-cache
-          - text: Give the engine more of the card, by raising --mem-fraction-static
+          - text: Give the engine more GPU memory, by raising --mem-fraction-static
             when: sglang-cache
           - text: Or split the model over more GPUs, with tensor_parallel_size
             unless: sglang-cache
@@ -287,7 +289,7 @@ causes:
         only: exception
         retry: "no"
         fixes:
-          - text: Even a batch of one does not fit; shorten the sequences, turn on gradient checkpointing, or train with LoRA
+          - text: Shorten the sequences, turn on gradient checkpointing, or train with LoRA. Even a batch of one does not fit
             unless: no_batch_fits
         match: ["RuntimeError: No executable batch size found, reached zero."]
       - text: "Some modules are dispatched on the CPU or the disk"
@@ -295,15 +297,15 @@ causes:
         retry: "no"
         title: the quantized model does not fit on the GPU
         fixes:
-          - text: Free the GPU of any model that was loaded before, and load in 4 bits, not 8; or use a smaller model
-          - text: 'If it should fit, pass device_map={"": 0} in place of "auto", which keeps a margin'
+          - text: Remove any earlier model from the GPU, and load in 4 bits, not 8. Or use a smaller model
+          - text: 'If the model should fit, pass device_map={"": 0} instead of "auto", which leaves some memory unused'
           - text: For inference only, set llm_int8_enable_fp32_cpu_offload=True in BitsAndBytesConfig
         match:
           - "ValueError: Some modules are dispatched on the CPU or the disk. Make sure you have enough GPU RAM to fit the quantized model."
       - text: [ran out of memory, "OOM: Ran out of memory", "OOM in all workers", "recover from OOM"]
         role: warning
         unless: 'may indicate that there could be performance gains|not a failure'
-        title: the GPU ran out of memory, and the trainer went on without the batch
+        title: the GPU ran out of memory, and the trainer skipped the batch
         match:
           - "| WARNING: ran out of memory, skipping batch"
       - text: ["cublas runtime error : resource allocation failed", "bad_alloc: out_of_memory", "Out of memory error on GPU", "(2 vs. 0)  out of memory", "Failed to allocate memory for requested buffer", "RESOURCE_EXHAUSTED: Attempting to ", "RESOURCE_EXHAUSTED: Error loading program", UR_RESULT_ERROR_OUT_OF_DEVICE_MEMORY]
@@ -316,7 +318,7 @@ causes:
       - text: INTERNAL ASSERT FAILED at
         regex: 'NVML_SUCCESS == r INTERNAL ASSERT FAILED at \S*CUDACachingAllocator'
         only: exception
-        title: the GPU ran out of memory, and PyTorch could not ask the driver for the figures
+        title: the GPU ran out of memory, and PyTorch could not get the details from the driver
         candidates: *no-figures
         match: ['RuntimeError: NVML_SUCCESS == r INTERNAL ASSERT FAILED at "../c10/cuda/CUDACachingAllocator.cpp":830']
       - text: " out of memory"
@@ -331,30 +333,30 @@ causes:
     retry: when-free
     derails: true
     what: >-
-      The job ran out of GPU memory while other processes held at least 15% of the card, and its
-      request would have fitted without them.
+      The job ran out of GPU memory while other processes were using at least 15% of it. Without
+      them, there would have been enough.
     why: >-
-      Nothing keeps two programs off one card. The other may be a colleague's job, a notebook, a
-      rank left over from an earlier run, or a rank of this job that put its tensors on GPU 0
-      because it loaded a checkpoint or touched CUDA before choosing its device.
-    check: Run nvidia-smi on that machine, and see whether another process holds the card
+      Nothing stops two programs from using one GPU. The other one may be a colleague's job, a
+      notebook, or a rank left over from an earlier run. It may also be a rank of this job that
+      loaded a checkpoint or used CUDA before it chose its device, and so put tensors on GPU 0.
+    check: Run nvidia-smi on that machine, and see whether another process uses the GPU
     fixes:
       - text: 'It is rank {other_rank} of this job: call torch.cuda.set_device(local_rank) first, and load checkpoints with map_location="cpu"'
       - text: See what process {other_pid} is
         command: ps -fp {other_pid}
-      - text: See which processes hold the card
+      - text: See which processes use the GPU
         command: nvidia-smi
         unless: other_pid
-      - text: See which processes hold the card
+      - text: See which processes use the GPU
         command: rocm-smi --showpids
         when: amd
         unless: other_pid
-      - text: If the other process is yours and not a rank of this job, stop it. Or choose a free card with CUDA_VISIBLE_DEVICES
+      - text: If the other process is yours and not a rank of this job, stop it. Or choose a free GPU with CUDA_VISIBLE_DEVICES
         unless: other_rank
       - text: If it is another rank, call torch.cuda.set_device(local_rank) first, and load checkpoints with map_location="cpu"
         when: torchrun
         unless: other_command
-      - text: Or wait for room
+      - text: Or let rerail wait until enough memory is free
         rerail_options: --wait-for-memory {needed_bytes}
         unless: other_rank
     links:
@@ -363,8 +365,8 @@ causes:
       - text: on startup is less than desired GPU memory utilization
         title: part of the GPU was already taken when vLLM started
         fixes:
-          - text: Lower gpu_memory_utilization to below the share of the card that is free
-          - text: Or stop the process that holds the rest, if it is an earlier run of yours
+          - text: Lower gpu_memory_utilization to less than the fraction of GPU memory that is free
+          - text: Or stop the process that uses the rest, if it is an earlier run of yours
             command: nvidia-smi
         match: ["ValueError: Free memory on device (11.2/79.1 GiB) on startup is less than desired GPU memory utilization (0.9, 71.19 GiB)."]
 
@@ -374,14 +376,15 @@ causes:
     remedy: expand-segments
     derails: true
     what: >-
-      PyTorch held more unused memory than the request needed, at least 15% of the card, but no
-      single piece of it was large enough.
+      PyTorch had enough unused memory in its cache, at least 15% of the GPU, but no single piece
+      was large enough for the request.
     why: >-
-      The caching allocator carves tensors out of segments, and can return a segment only when all
-      of it is free. Batches that vary in size leave live tensors scattered over many segments.
-    check: Run with PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True; if the error goes away, it was this
+      PyTorch's allocator puts several tensors in one segment of memory, and can release a segment
+      only when all of it is free. Batches of different sizes leave tensors spread over many
+      segments.
+    check: The error goes away with PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True
     fixes:
-      - text: Let segments grow in place
+      - text: Let PyTorch grow its memory segments, so that it leaves fewer small pieces
         command: export PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True
         unless: windows
       - text: Stop large blocks from being split; this also works before PyTorch 2.1 and on Windows
@@ -395,20 +398,20 @@ causes:
     title: one tensor of {requested_bytes|this size} is larger than the whole GPU
     retry: smaller
     derails: true
-    what: A single allocation asked for more memory than the card has in all.
+    what: One allocation asked for more than the GPU's total memory.
     why: >-
       Some tensor grows with the square of an input, as attention scores and pairwise distances do,
       or two shapes were broadcast against each other by mistake, as (N, 1) and (N,) are.
-    check: Compare the size in the message with the card's
+    check: Compare the size in the message with the GPU's total memory
     fixes:
-      - text: Trainer is joining the logits of the whole evaluation set; give it a preprocess_logits_for_metrics that returns logits.argmax(-1)
+      - text: Give Trainer a preprocess_logits_for_metrics that returns logits.argmax(-1). Without it, Trainer joins the logits of the whole evaluation set
         when: keeping-logits
-      - text: The whole attention matrix is being built; load the model with attn_implementation="sdpa"
+      - text: Load the model with attn_implementation="sdpa", so that it does not build the whole attention matrix
         when: transformers+plain-attention
       - text: Use torch.nn.functional.scaled_dot_product_attention, which does not build the whole attention matrix
         when: plain-attention
         unless: transformers
-      - text: Cut the input's length or resolution, or lower the batch size; one input may never have been truncated
+      - text: Reduce the input's length or resolution, or lower the batch size. Check that every input is truncated
       - text: Look at that line for shapes such as (N, 1) and (N,), which broadcast to (N, N); otherwise compute it in chunks
         unless: [plain-attention, keeping-logits]
     links:
@@ -417,9 +420,9 @@ causes:
       - text: Tried to allocate more than 1EB
         specificity: 6
         confidence: certain
-        title: one tensor of over an exabyte was asked for
+        title: the job asked for one tensor of more than an exabyte
         fixes:
-          - text: A size was read from bad data; check that all ranks make the same collective calls in the same order
+          - text: Check that all ranks make the same collective calls in the same order. This size was read from bad data
             when: [nccl, torchrun]
           - text: Look at that line for a size that is negative, has overflowed or was never set
         match: ["torch.OutOfMemoryError: CUDA out of memory. Tried to allocate more than 1EB memory."]
@@ -430,13 +433,13 @@ causes:
     arithmetic: gpu-memory
     explains: [gpu-memory.exhausted, gpu-memory.fragmented]
     what: >-
-      The job fitted on the card, then took more of it steadily as it trained. A log does not show
-      this; rerail run sees it in its memory samples.
+      The job fit on the GPU at first, then used more and more memory as it trained. A log does not
+      show this, but rerail run measures it.
     why: >-
       Something keeps tensors from earlier steps alive, often with their whole autograd graph: a
       loss added to a total or appended to a list, a metric that is never reset, a hidden state that
       is never detached.
-    check: Print torch.cuda.memory_allocated() every hundred steps, and see whether it climbs
+    check: Print torch.cuda.memory_allocated() every hundred steps, and see whether it grows
     fixes:
       - text: Keep only tensor.item() or tensor.detach().cpu() in `{holder}`, or empty it after each step
       - text: Keep loss.item() or tensor.detach().cpu(), not the tensor itself, in totals, lists and logs
@@ -445,7 +448,7 @@ causes:
         unless: holder
       - text: Keep plain numbers, not device arrays, in lists and logs, and build the model once, outside the loop
         when: [jax, tensorflow]
-      - text: To see who holds it, call torch.cuda.memory._record_memory_history() and later _dump_snapshot()
+      - text: To see what holds the memory, call torch.cuda.memory._record_memory_history(), and later _dump_snapshot()
         unless: holder_bytes
     links:
       - https://github.com/pytorch/pytorch/blob/main/torch/cuda/memory.py

@@ -8,8 +8,8 @@ causes:
       The GPU found memory corruption that its error-correcting code could not repair, and stopped the
       processes that used it. Nothing in the job caused this.
     why: >-
-      Memory cells fail. The driver retires or remaps the bad row at the GPU's next reset, and until then
-      the error can return. A card that cannot remap, or does so often, needs replacing.
+      Memory cells fail. The driver retires or remaps the bad row at the GPU's next reset, and until
+      then the error can return. A GPU that cannot remap, or does so often, needs replacing.
     check: nvidia-smi -q -d ECC,ROW_REMAPPER shows uncorrectable errors or a pending remap
     retry: elsewhere
     explains: [cuda.illegal-access, cuda.context-lost, cuda.library-error, host.native-crash, setup.no-gpu, dist.timeout, dist.peer-died, dist.network]
@@ -22,7 +22,7 @@ causes:
         when: slurm
       - text: Resume from the last checkpoint on another GPU or machine
         unless: slurm+host
-      - text: Send the administrator the card's counters; it needs a reset, or replacing
+      - text: Send the administrator the GPU's error counts. The GPU must be reset or replaced
         command: nvidia-smi -q -d ECC,ROW_REMAPPER,PAGE_RETIREMENT
         unless: rocm
     links:
@@ -50,12 +50,12 @@ causes:
         role: ruling
         severe: true
         confidence: certain
-        title: GPU {pci} had a memory error that it contained (Xid 94)
-        note: Xid 94 means that the error stopped only the process that used that memory. The card can still be used.
+        title: GPU {pci} had a memory error that affected only one process (Xid 94)
+        note: Xid 94 means that the error stopped only the process that used that memory. The GPU can still be used.
         retry: same
         fixes:
-          - text: Restart the job from its last checkpoint; the same GPU will do
-          - text: If it happens again, send the administrator the card's counters
+          - text: Restart the job from its last checkpoint. You can use the same GPU
+          - text: If it happens again, send the administrator the GPU's error counts
             command: nvidia-smi -q -d ECC,ROW_REMAPPER
         match:
           - "NVRM: Xid (PCI:0000:4b:00 GPU-I:03): 94, pid=77, Contained: SM (0x1). RST: No, D-RST: No"
@@ -64,7 +64,7 @@ causes:
         regex: 'Xid \((?:PCI:)?(?<pci>[^) ]+)[^)]*\): (?<xid>63|92|156|157|160|161)\b'
         role: warning
         confidence: possible
-        title: the memory of GPU {pci} is wearing (Xid {xid})
+        title: the memory of GPU {pci} is starting to fail (Xid {xid})
         match:
           - "NVRM: Xid (PCI:0000:4b:00): 63, pid=77, Row Remapper: New row marked for remapping, reset gpu to activate."
 
@@ -107,8 +107,8 @@ causes:
     title: the GPU stopped answering
     fallout: a GPU needed recovery
     what: >-
-      The driver lost contact with a GPU: it fell off the PCIe bus, its firmware stopped answering, or it
-      is waiting for a reset.
+      The driver lost contact with a GPU: it disappeared from the PCIe bus, its firmware stopped
+      answering, or it is waiting for a reset.
     why: >-
       The usual causes are power delivery, heat, a poor slot or riser, and firmware or driver faults. The
       GPU stays unusable until it is reset or the machine restarts.
@@ -120,12 +120,12 @@ causes:
       - text: Resume from the last checkpoint on another node, with this line in the job script
         command: "#SBATCH --exclude={host}"
         when: slurm
-      - text: Restart the machine, or resume from the last checkpoint on another
+      - text: Restart the machine, or resume from the last checkpoint on another machine
         unless: slurm+host
-      - text: Before it restarts, save the evidence for the administrator
+      - text: Before the restart, save a report for the administrator
         command: sudo nvidia-bug-report.sh
         unless: [rocm, windows]
-      - text: If it recurs under load, check the card's power, cooling and seating
+      - text: If it happens again under load, check the GPU's power and cooling, and that it is firmly in its slot
     links:
       - https://docs.nvidia.com/deploy/gpu-debug-guidelines/index.html
       - https://docs.nvidia.com/deploy/xid-errors/analyzing-xid-catalog.html
@@ -200,8 +200,8 @@ causes:
     what: A link or switch between GPUs reported an error, or the service that sets up the switches is not running.
     why: >-
       Links fail like any cable or connector. On NVSwitch machines CUDA does not start until
-      nvidia-fabricmanager has configured the switches, and its version must equal the driver's, which an
-      unattended upgrade can break.
+      nvidia-fabricmanager has configured the switches. Its version must be the same as the
+      driver's, and an automatic upgrade can make them differ.
     check: nvidia-smi nvlink -e shows errors, or the kernel log has Xid 74 or a fatal SXid
     retry: elsewhere
     explains: [cuda.illegal-access, cuda.context-lost, cuda.library-error, host.native-crash, setup.no-gpu, dist.timeout, dist.peer-died, dist.network, job.hang]
@@ -274,7 +274,7 @@ causes:
         specificity: 8
         title: the NVSwitch fabric is not working
         fixes:
-          - text: Until the fabric manager is restarted, do without NVLink multicast
+          - text: Until the fabric manager is restarted, run without NVLink multicast
             command: export NCCL_NVLS_ENABLE=0
         match:
           - "torch.distributed.DistBackendError: NCCL error. Last error: Failed to bind NVLink SHARP (NVLS) Multicast memory of size 2097152 : CUDA error 1 'invalid argument'."

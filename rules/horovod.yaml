@@ -6,7 +6,7 @@ causes:
         only: exception
         title: horovodrun could not log in to every host
         fixes:
-          - text: Check that ssh reaches each host with no password and no question about its key
+          - text: Check that ssh reaches each host without asking for a password or about the host's key
         match: ["RuntimeError: could not connect to some hosts via ssh"]
         no_match: ["SSH was successful into all the remote hosts."]
       - text: [Unable to find a set of common task-to-task communication interfaces, You may need to increase the --start-timeout, Horovod was unable to connect to]
@@ -31,7 +31,7 @@ causes:
         only: exception
         title: Horovod was installed without a part that the job needs
         fixes:
-          - text: Set the HOROVOD_WITH variable that the message names to 1, and install it again after the framework
+          - text: Set the HOROVOD_WITH variable that the message names to 1, and install Horovod again after the framework
             command: python -m pip install --force-reinstall --no-deps --no-cache-dir horovod
         match: ["ImportError: Extension horovod.torch has not been built: /env/horovod/torch/mpi_lib_v2.so not found"]
         no_match: ["ValueError: This model has not been built."]

@@ -25,12 +25,12 @@ causes:
       - 'line \d+: +(?<pid>\d+) Killed'
       - '(?:Child process with PID|worker \(pid|Kill(?:ed)? process) (?<pid>\d+)'
     fixes:
-      - text: It ran out while loading the model; load 16-bit weights straight onto the GPU, with dtype and device_map, since every rank makes its own copy in RAM
+      - text: Load 16-bit weights directly onto the GPU, with dtype and device_map. RAM ran out while the model was loading, and every rank makes its own copy in RAM
         when: loading+transformers
-      - text: Ask for more with sbatch's --mem; this shows what the job used
+      - text: Ask for more RAM with sbatch's --mem. This shows how much the job used
         command: sacct -j {slurm_job} -o JobID,State,ReqMem,MaxRSS
         when: slurm
-      - text: Ask for more with sbatch's --mem; this shows what the job used
+      - text: Ask for more RAM with sbatch's --mem. This shows how much the job used
         command: sacct -S now-2days -o JobID,JobName,State,ReqMem,MaxRSS
         when: slurm
       - text: Ask for more memory, with -l mem= for qsub or -M and rusage[mem=] for bsub
@@ -47,7 +47,7 @@ causes:
         unless: loading
       - text: Lower num_workers and prefetch_factor, and read samples from disk as they are needed
         unless: [trainer, vllm, loading]
-      - text: If it dies while loading the model, load it in 16 bits, on one rank at a time, or on a machine with more RAM
+      - text: If the job dies while loading the model, load the model in 16 bits, on one rank at a time, or on a machine with more RAM
         unless: loading+transformers
       - text: If memory grows with each step, look for lists and caches that keep tensors; store loss.item(), not the loss
         unless: [loading, climbed_to_bytes]
@@ -168,12 +168,12 @@ causes:
         confidence: certain
         title: PyTorch could not allocate a tensor in RAM
         fixes:
-          - text: The request was only {requested_bytes}, so RAM was already full; look for lists and caches that keep tensors from each step
+          - text: Look for lists and caches that keep tensors from each step. The request was only {requested_bytes}, so RAM was already full
             when: requested_bytes<256M
             unless: loading
-          - text: One tensor of {requested_bytes} was asked for; look at that line for an unintended broadcast, or work in smaller batches
+          - text: Look at that line for an unintended broadcast, or use smaller batches. It asked for one tensor of {requested_bytes}
             when: requested_bytes>=8G
-          - text: Load the model in 16 bits, straight onto the GPU, or use a machine with more RAM
+          - text: Load the model in 16 bits, directly onto the GPU, or use a machine with more RAM
             when: loading
           - text: Lower the batch size and num_workers, or give the job more RAM
             unless: [loading, requested_bytes>=8G]
@@ -252,7 +252,7 @@ causes:
           - text: Use fewer loader workers, or give the job more RAM
             command: --dataloader_num_workers 0
             when: trainer
-          - text: Keep the dataset's index in NumPy or Arrow arrays; each worker ends up copying Python lists
+          - text: Keep the dataset's index in NumPy or Arrow arrays. Over time, each worker makes its own copy of a Python list
         match:
           - "RuntimeError: DataLoader worker (pid 812) is killed by signal: Killed."
 
@@ -309,7 +309,7 @@ causes:
         only: exception
         role: symptom
         confidence: possible
-        title: a worker vanished, most often for using too much RAM
+        title: a worker disappeared, which most often means that it used too much RAM
         candidates:
           - id: host.native-crash
         match:
@@ -327,7 +327,7 @@ causes:
         only: exception
         title: Ray's object store is full
         fixes:
-          - text: Drop references to objects that are done with, or raise object_store_memory in ray.init()
+          - text: Delete references to objects that you no longer need, or raise object_store_memory in ray.init()
         match:
           - "ray.exceptions.ObjectStoreFullError: Failed to put object 00ff in object store because it is full."
 
@@ -336,8 +336,9 @@ causes:
     fallout: a process lost access to shared memory
     what: The job could not get space in /dev/shm, which loader workers and NCCL use to pass data between processes.
     why: >-
-      Docker and Kubernetes give a container 64 MB of it unless told otherwise, which a few batches fill.
-      Killed jobs can also leave files there. Touching a page that has no room raises a bus error.
+      By default, Docker and Kubernetes give a container only 64 MB of shared memory, and a few
+      batches fill that. Killed jobs can also leave files there. A process that needs more when it
+      is full gets a bus error.
     check: df -h /dev/shm shows it small or full while the job runs
     retry: "no"
     explains: [data.worker-died, dist.network, host.native-crash]
@@ -353,12 +354,12 @@ causes:
         unless: [kubernetes, slurm, pbs, lsf, windows]
       - text: "On Kubernetes, mount an emptyDir with medium: Memory at /dev/shm"
         when: kubernetes
-      - text: Need less of it, with a lower num_workers and prefetch_factor
+      - text: Lower num_workers and prefetch_factor, so that the job needs less shared memory
         unless: nccl-segment
-      - text: Or keep NCCL out of shared memory, which can be slower
+      - text: Or stop NCCL from using shared memory, which can be slower
         command: export NCCL_SHM_DISABLE=1
         when: nccl-segment
-      - text: See its size and what fills it
+      - text: See the size of /dev/shm and what fills it
         command: df -h /dev/shm; ls -l /dev/shm
         unless: windows
     links:
@@ -411,9 +412,9 @@ causes:
         specificity: 6
         detail: 1
         severe: true
-        title: NCCL could not open a peer's shared memory
+        title: NCCL could not open another rank's shared memory
         fixes:
-          - text: If /dev/shm has room, let NCCL work without it
+          - text: If /dev/shm has free space, let NCCL work without it
             command: export NCCL_SHM_DISABLE=1
         match:
           - "gpu1:70:70 [0] misc/shmutils.cc:87 NCCL WARN Error while attaching to shared memory segment /dev/shm/nccl-a1B2c3 (size 9637888), error: No such file or directory (2)"
@@ -428,7 +429,7 @@ causes:
           - id: host.io
             check: A memory-mapped dataset or library was rewritten, or its file system failed, while the job ran
           - id: host.native-crash
-            check: /dev/shm has room, and it crashes at the same place each time
+            check: /dev/shm has free space, and the job crashes at the same place each time
         match:
           - "ERROR:torch.distributed.elastic.multiprocessing.api:failed (exitcode: -7) local_rank: 0 (pid: 31) of binary: python"
           - "Bus error (core dumped)"
@@ -437,25 +438,25 @@ causes:
     title: the disk is full
     what: A write failed because the file system, or your quota on it, has no space or no inodes left.
     why: >-
-      Checkpoints pile up, and download and compiler caches go to the home directory or /tmp, which are
-      often small. A checkpoint that was being written is incomplete.
-    check: df -h, df -i or quota -s shows no room where the job writes
+      Old checkpoints fill the disk. Download and compiler caches go to the home directory or /tmp,
+      which are often small. A checkpoint that was being written is incomplete.
+    check: df -h, df -i or quota -s shows no free space where the job writes
     retry: "no"
     explains: [checkpoint.corrupt, host.io]
     derails: true
     facts:
       - '(?:on device|exceeded): ''(?<path>[^'']+)'''
     fixes:
-      - text: The download cache filled its disk; set HF_HOME to a folder on a larger one
+      - text: Set HF_HOME to a folder on a larger disk, because the download cache filled its disk
         when: in-hub-cache
-      - text: The temporary folder filled its disk; set TMPDIR to a folder on a larger one
+      - text: Set TMPDIR to a folder on a larger disk, because the temporary folder filled its disk
         when: in-tmp
       - text: Free some space, or write to a larger disk; this shows what is full, in bytes and in inodes
         command: df -h {folder|.} /tmp; df -i {folder|.}; quota -s
-      - text: Do not resume from a checkpoint that was being written; and if you need only the newest ones, set save_total_limit, which deletes the others
+      - text: Do not resume from a checkpoint that was being written. If you need only the newest checkpoints, set save_total_limit, which deletes the others
         when: trainer
         unless: [in-hub-cache, in-tmp]
-      - text: Do not resume from a checkpoint that was being written; move older ones to another disk
+      - text: Do not resume from a checkpoint that was being written. Move older checkpoints to another disk
         unless: [trainer, in-hub-cache, in-tmp]
       - text: Move caches to a larger disk, by setting HF_HOME, TORCH_HOME and TMPDIR
         unless: [in-hub-cache, in-tmp]
@@ -486,7 +487,7 @@ causes:
         title: a file could not be written in full, most likely because the disk is full
         candidates:
           - id: host.io
-            check: The disk and quota have room, and the kernel log shows file system errors
+            check: The disk and quota have free space, and the kernel log shows file system errors
         match:
           - "RuntimeError: [enforce fail at inline_container.cc:603] . unexpected pos 704 vs 598"
 
@@ -505,9 +506,9 @@ causes:
     fallout: the system refused a resource
     what: A process was refused another open file, thread, process, memory mapping or page of locked memory.
     why: >-
-      Default limits suit a login shell, not a job with many ranks, workers and threads. Each tensor from a
-      loader worker holds a file descriptor while it lives, so keeping batches uses them up. InfiniBand
-      must lock memory.
+      Default limits are too low for a job with many ranks, workers and threads. Each tensor from a
+      loader worker keeps a file descriptor open, so a job that keeps its batches runs out of them.
+      InfiniBand needs locked memory.
     check: ulimit -a, run inside the job, shows a low limit
     retry: "no"
     explains: [data.worker-died, dist.network, host.native-crash]
@@ -557,7 +558,7 @@ causes:
           - failed to spawn thread
         unless: interpreter shutdown
         specificity: 3
-        title: the job may not start more threads or processes
+        title: the job is not allowed to start more threads or processes
         fixes:
           - text: Use fewer threads in each rank and worker
             command: export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 TOKENIZERS_PARALLELISM=false
@@ -573,7 +574,7 @@ causes:
         unless: '(?i)lock file'
         only: exception
         role: vague
-        title: the job may not start more threads or processes
+        title: the job is not allowed to start more threads or processes
         fixes:
           - text: Use fewer workers and threads, or raise ulimit -u
         match:
@@ -584,9 +585,9 @@ causes:
         specificity: 7
         title: InfiniBand could not lock enough memory
         fixes:
-          - text: Lift the limit in the job, or with docker run --ulimit memlock=-1
+          - text: Remove the limit on locked memory in the job, or with docker run --ulimit memlock=-1
             command: ulimit -l unlimited
-          - text: Keep your shell's limit out of the job with srun --propagate=NONE
+          - text: Use srun --propagate=NONE, so that the job does not inherit your shell's limit
             when: [slurm]
         candidates:
           - id: dist.network
@@ -603,7 +604,7 @@ causes:
         only: exception
         title: too many files are being watched
         fixes:
-          - text: Turn off the file watcher of the tool that failed, or have fs.inotify.max_user_watches and max_user_instances raised
+          - text: Turn off the file watcher of the tool that failed, or ask the administrator to raise fs.inotify.max_user_watches and max_user_instances
         match:
           - "OSError: [Errno 28] inotify watch limit reached"
 
@@ -614,7 +615,7 @@ causes:
 
       - text: [CPU time limit exceeded, (SIGXCPU) received, "TERM_PROCESSLIMIT: ", "TERM_THREADLIMIT: "]
         severe: true
-        title: the job passed a limit on its CPU time, processes or threads
+        title: the job exceeded a limit on its CPU time, processes or threads
         match:
           - "job.sh: line 4: 310 CPU time limit exceeded (core dumped) python train.py"
 
@@ -652,14 +653,14 @@ causes:
         only: exception
         specificity: 1
         retry: "no"
-        title: no permission to use {path|a file}
+        title: the job has no permission to use {path|a file}
         fixes:
           - text: See who owns each part of the path
             command: namei -l {path}
             unless: [windows]
           - text: Close any program that has the file open, and check that the path is not a folder
             when: [windows]
-          - text: Point outputs and caches (HF_HOME, TMPDIR) at a folder of your own; look for an unset variable in the path
+          - text: Put outputs and caches (HF_HOME, TMPDIR) in a folder of your own, and look for an unset variable in the path
         match:
           - "PermissionError: [Errno 13] Permission denied: '/results'"
         no_match:
@@ -694,7 +695,7 @@ causes:
         fixes:
           - text: Keep compiler caches on each node's own disk
             command: export TRITON_CACHE_DIR=/tmp/triton-$USER
-          - text: Have only one rank write each shared file
+          - text: Let only one rank write each shared file
         match:
           - "OSError: [Errno 116] Stale file handle"
 
@@ -712,7 +713,7 @@ causes:
         specificity: 2
         title: the storage failed during a read or write
         fixes:
-          - text: Run it again; if it recurs, copy the data to a local disk and tell the administrator
+          - text: Run the job again. If it fails again, copy the data to a local disk and tell the administrator
         match:
           - "OSError: [Errno 5] Input/output error: '/mnt/data/7.tar'"
           - "OSError: [Errno 107] Transport endpoint is not connected: '/mnt/bucket/a'"
@@ -722,7 +723,7 @@ causes:
         specificity: 1
         title: a file could not be locked, or is in use
         fixes:
-          - text: Keep lock files, databases and caches on a local disk, and let one process write each
+          - text: Keep lock files, databases and caches on a local disk, and let only one process write each of them
         match:
           - "OSError: [Errno 37] No locks available"
 
@@ -762,7 +763,7 @@ causes:
     harmless_at_exit: true
     title: a process crashed in native code
     fallout: a process crashed in native code
-    what: A process died of a segmentation fault, abort or illegal instruction, and the log shows no error behind it.
+    what: A process died of a segmentation fault, abort or illegal instruction, and the log shows no error that explains it.
     why: >-
       The fault is in C or C++ code, so Python prints no traceback. The usual causes are an extension built
       for other versions, two copies of one library in a process, a decoder given a bad file, and a
@@ -781,14 +782,14 @@ causes:
       - '(?:Child process with PID|worker \(pid) (?<pid>\d+)'
       - '\[(?<host>[\w.-]+):(?<pid>\d+) *:[\d :]+\] Caught signal'
     fixes:
-      - text: For one run, get the Python stack at the crash; then reinstall the library at its top, in a build that fits the others
+      - text: Run once with this setting to get the Python stack at the crash. Then reinstall the library at the top of that stack, in a build that matches your other packages
         command: export PYTHONFAULTHANDLER=1
         unless: [guarded, has-crash-stack]
-      - text: Reinstall or rebuild the library at the top of the crash's stack, in a build that fits the others
+      - text: Reinstall or rebuild the library at the top of the crash's stack, in a build that matches your other packages
         when: [guarded, has-crash-stack]
-      - text: If it crashes at start-up, two libraries may clash; import torch first, or else after cv2, tensorboardX and tensorflow
+      - text: If the job crashes at start-up, change the import order, because two libraries may conflict. Import torch first, or else after cv2, tensorboardX and tensorflow
         unless: [jax, has-crash-stack]
-      - text: Rule out a second copy of a library
+      - text: Check that no second copy of a library is loaded, by running without these variables
         command: unset LD_LIBRARY_PATH LD_PRELOAD
         unless: windows
     links:
@@ -860,7 +861,7 @@ causes:
         death: true
         title: a library used an instruction that this CPU lacks
         fixes:
-          - text: Rebuild extensions on this kind of node; a new build folder makes PyTorch do so
+          - text: Rebuild the extensions on this kind of node. A new build folder makes PyTorch rebuild them
             command: export TORCH_EXTENSIONS_DIR=$(mktemp -d)
           - text: If the CPU has no AVX or AVX2, use another machine, or build the package from source
             command: lscpu | grep -o 'avx[^ ]*'
@@ -914,7 +915,7 @@ causes:
         role: vague
         specificity: -6
         last_resort: true
-        title: native code failed one of its own checks and aborted
+        title: an internal check failed in native code, and the process aborted
         match:
           - "python: cache.c:88: evict: Assertion `size > 0' failed."
           - "F0301 10:00:00.000000 88 blob.cpp:34] Check failed: count > 0"
@@ -955,9 +956,9 @@ causes:
         title: a process aborted in native code
         fixes:
           - text: Read that process's last lines before the abort, where the reason is usually printed
-          - text: On Windows, cuDNN 8.3 to 8.9 ends the process if it lacks zlibwapi.dll; put that file in the bin folder of CUDA
+          - text: On Windows, put zlibwapi.dll in the bin folder of CUDA. Without it, cuDNN 8.3 to 8.9 ends the process
             when: windows-abort
-          - text: If there are none, get the Python stack at the abort
+          - text: If the process printed no reason, get its Python stack at the abort
             command: export PYTHONFAULTHANDLER=1
             unless: [guarded, has-crash-stack]
         match:

@@ -6,20 +6,20 @@ signs:
     note: The error came while {dataset} was loading sample {sample_index}.
     rules_out: ^Find the sample that
     fixes:
-      - text: See what the file of sample {sample_index} really is, then fetch it again or leave it out
+      - text: Check the real type of the file of sample {sample_index}, then download it again or leave it out
         command: file {sample_path}
         when: data.corrupt
-      - text: Repair sample {sample_index} of {dataset}, or leave it out. dataset[{sample_index}] gives the same error with no training
+      - text: Repair sample {sample_index} of {dataset}, or leave it out. dataset[{sample_index}] gives the same error without training
         when: data.corrupt
         unless: sample_path
-      - text: Other samples loaded well, so see how sample {sample_index} of {dataset} differs. dataset[{sample_index}] runs the same code with no training
+      - text: See how sample {sample_index} of {dataset} differs from the others, which loaded correctly. dataset[{sample_index}] runs the same code without training
         when: [python.exception+step>0, model.shape+step>0, model.index+step>0]
-      - text: Other samples loaded well, so restore {sample_path}, or leave sample {sample_index} out
+      - text: Restore {sample_path}, or leave sample {sample_index} out. The other samples loaded correctly
         when: data.missing-file+step>0
 
   - event: sample-in-wrapper
     role: context
-    note: That is index {outer_index} of the {outer_dataset} around it.
+    note: That is index {outer_index} of the {outer_dataset} that wraps it.
 
   - event: sample-file
     role: context
@@ -34,7 +34,7 @@ signs:
     role: context
     note: In sample {sample_index} of {dataset}, {sample_part} is {sample_form}. In most of the batch it is {usual_form}.
     fixes:
-      - text: Make {sample_part} of sample {sample_index} like that of the others, or leave that sample out
+      - text: Make {sample_part} of sample {sample_index} match the other samples, or leave that sample out
         when: data.collate
         unless: mixed-channels
 
@@ -62,7 +62,7 @@ signs:
     fixes:
       - text: Check the labels of that batch; one of its samples has {target}
         when: model.index
-      - text: Earlier batches worked, so see how the samples of that batch differ from the others
+      - text: See how the samples of that batch differ from the others, because earlier batches worked
         when: [model.index+step>0, model.shape+step>0]
         unless: [target, evaluating]
 
@@ -71,7 +71,7 @@ signs:
     confirmed_by: model.device
     note: "{odd_tensor} is on the CPU, and {usual_tensor} is on {usual_device}."
     fixes:
-      - text: This {module_class} is not registered in {unregistered_in}, so .to() did not move it. Keep layers in nn.ModuleList or nn.ModuleDict, and not in a plain list or dict
+      - text: Keep layers in nn.ModuleList or nn.ModuleDict, not in a plain list or dict. This {module_class} is not registered in {unregistered_in}, so .to() did not move it
         when: odd_is_weight
       - text: Move the weights of the module {module} with model.to("{usual_device}"), after you have added every layer
         when: odd_is_weight
@@ -117,7 +117,7 @@ signs:
     fixes:
       - text: Build the module {module} with in_features={layer_given}, or give it an input whose last dimension is {layer_takes}
         unless: step>0
-      - text: The model has trained with {layer_takes} features, so find what gave this input {layer_given}
+      - text: Find out why this input has {layer_given} features. The model has already trained with {layer_takes}
         when: step>0
 
   - event: embedding-too-small

@@ -4,7 +4,7 @@ causes:
     rules:
       - text: ScopeParamShapeError
         only: exception
-        title: a Flax layer got an input of another shape than it was initialized with
+        title: a Flax layer got an input with a different shape than it was initialized with
         fixes:
           - text: Give init() and apply() inputs with the same feature sizes, and the same model settings
         candidates:
@@ -22,16 +22,16 @@ causes:
       - text: [should be divisible by, is not divisible by axis_size, not evenly divisible by the corresponding mesh axis, IndivisibleError]
         regex: 'global size of its dimension|axis_size|mesh axis|IndivisibleError'
         only: exception
-        title: an array does not divide evenly among the devices
+        title: an array cannot be split evenly among the devices
         fixes:
-          - text: Make that dimension a multiple of the mesh axis; for a batch, drop or pad the last one
+          - text: Make that dimension a multiple of the mesh axis; for a batch, drop or pad the last batch
         match: ["ValueError: One of pjit arguments was given a sharding which implies that the global size of its dimension 0 should be divisible by 8, but it is equal to 12"]
         no_match: ["ValueError: the width should be divisible by 8"]
       - text: ["input(s), but it received", "`target` and `output` must have the same", The shape of the target variable and]
         only: exception
         title: a Keras model got inputs, labels or weights of the wrong shape
         fixes:
-          - text: Compare one batch with model.summary(); integer labels need the sparse form of the loss
+          - text: Compare one batch with model.summary(); integer labels need the sparse version of the loss
         match: ["ValueError: Arguments `target` and `output` must have the same shape. Received: target.shape=(None, 1), output.shape=(None, 5)"]
         no_match: ["target and output were saved"]
       - text:
@@ -126,7 +126,7 @@ causes:
         only: exception
         title: a process read an array that is partly on other hosts
         fixes:
-          - text: Gather it first with multihost_utils.process_allgather, or pass it to jit as an argument
+          - text: Gather the array first with multihost_utils.process_allgather, or pass it to jit as an argument
         match: ["RuntimeError: Fetching value for `jax.Array` that spans non-addressable (non process local) devices is not possible."]
         no_match: ["addressable devices: 4"]
 
@@ -145,9 +145,9 @@ causes:
       - text: Checkpoint path should be absolute
         only: exception
         confidence: certain
-        title: Orbax needs the checkpoint's path in full
+        title: Orbax needs an absolute path for the checkpoint
         fixes:
-          - text: Pass it through os.path.abspath()
+          - text: Convert the path with os.path.abspath()
         match: ["ValueError: Checkpoint path should be absolute. Got out/7"]
         no_match: ["Checkpoint path: out/7"]
 
@@ -157,7 +157,7 @@ causes:
         only: exception
         title: a JAX array was used after it was donated or deleted
         fixes:
-          - text: Use the value that the jitted function returns, or take that argument out of donate_argnums
+          - text: Use the value that the jitted function returns, or remove that argument from donate_argnums
         match: ["RuntimeError: Array has been deleted with shape=float32[8]."]
         no_match: ["the old checkpoint has been deleted"]
       - text: needs PRNG for
@@ -173,7 +173,7 @@ causes:
         regex: 'collection "(?<collection>[^"]+)" is immutable'
         only: exception
         role: vague
-        title: a Flax layer may not update {collection}
+        title: a Flax layer is not allowed to update {collection}
         fixes:
           - text: List {collection} in the mutable argument of apply(), and keep the new values that it returns
         match: ['flax.errors.ModifyScopeVariableError: Cannot update variable "mean" in "/" because collection "batch_stats" is immutable.']
@@ -185,7 +185,7 @@ causes:
         only: exception
         title: the installed JAX has no support for GPUs
         fixes:
-          - text: Install JAX with its CUDA plug-in
+          - text: Install JAX with its CUDA plugin
             command: pip install -U "jax[cuda12]"
         match: ["jaxlib.xla_extension.XlaRuntimeError: INVALID_ARGUMENT: DLPack tensor is on GPU, but no GPU backend was provided."]
 
@@ -194,9 +194,9 @@ causes:
       - text: Unexpected PJRT_
         regex: 'Unexpected PJRT_\w+ size'
         only: exception
-        title: jaxlib and its plug-in for the GPU or TPU are of different releases
+        title: jaxlib and its plugin for the GPU or TPU have different versions
         fixes:
-          - text: Install jax, jaxlib and the plug-in (jax-cuda12-plugin or libtpu) together, in one release
+          - text: Install jax, jaxlib and the plugin (jax-cuda12-plugin or libtpu) together, in the same version
         match: ["jax.errors.JaxRuntimeError: INVALID_ARGUMENT: Unexpected PJRT_Client_Create_Args size: expected 72, got 56"]
       - text: [Keras 3 only supports V3, Unrecognized keyword arguments passed to]
         regex: 'Keras 3|''(?:batch_input_shape|batch_shape|time_major|input_length|groups)'''
@@ -204,7 +204,7 @@ causes:
         specificity: 1
         title: the model was written or saved with another major version of Keras
         fixes:
-          - text: If Keras 2 made it (TensorFlow 2.15 or older), install the tf-keras with TensorFlow's version number, and have tf.keras use it
+          - text: If Keras 2 made it (TensorFlow 2.15 or older), install the tf-keras with TensorFlow's version number, and make tf.keras use it
             command: export TF_USE_LEGACY_KERAS=1
           - text: If the message names batch_shape, Keras 3 made it; load it with TensorFlow 2.16 or newer
         match: ["ValueError: Unrecognized keyword arguments passed to LSTM: {'time_major': False}"]
@@ -224,6 +224,6 @@ causes:
     rules:
       - text: [target dict keys and state dict keys do not match, in state dict while restoring an instance of, The size of the list and the state dict do not match]
         only: exception
-        title: the saved Flax state has other entries than its target
+        title: the saved Flax state and its target have different entries
         match: ["ValueError: The target dict keys and state dict keys do not match, target dict contains keys {'head'}"]
         no_match: ["ValueError: the keys do not match"]

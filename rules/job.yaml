@@ -5,31 +5,31 @@ causes:
     title: the job reached its time limit
     what: The scheduler ended the job when the time that it had asked for ran out.
     why: >-
-      The work needs longer than the limit, the queue's default limit applied, or the job hung and
-      sat idle until then. Errors after this point come from the shutdown.
+      The work takes longer than the limit, the queue's default limit applied, or the job hung and
+      did nothing until then. Errors after this point come from the shutdown.
     check: Compare the job's elapsed time with its limit
     retry: requeue
     derails: true
     fixes:
-      - text: Ask for longer with sbatch's --time; this lists each partition's limit
+      - text: Ask for more time with sbatch's --time. This lists each partition's limit
         command: sinfo -o '%P %l'
         when: slurm
-      - text: Ask for longer with qsub's -l walltime=
+      - text: Ask for more time with qsub's -l walltime=
         when: pbs
-      - text: Ask for longer with bsub's -W
+      - text: Ask for more time with bsub's -W
         when: lsf
       - text: Raise activeDeadlineSeconds
         when: kubernetes
-      - text: Ask for a longer limit
+      - text: Ask for a longer time limit
         unless: [slurm, pbs, lsf, kubernetes]
-      - text: Go on from the last checkpoint, with trainer.train(resume_from_checkpoint=True)
+      - text: Resume from the last checkpoint, with trainer.train(resume_from_checkpoint=True)
         when: trainer
       - text: Let Lightning save and requeue before the limit, with this line in the job script
         command: "#SBATCH --signal=USR1@120"
         when: lightning+slurm
-      - text: Save checkpoints as it goes, and resume from the last one
+      - text: Save checkpoints during training, and resume from the last one
         unless: [trainer, lightning+slurm]
-      - text: If its output stopped long before the end, it hung; catch that sooner
+      - text: If the output stopped long before the end, the job hung. Let rerail detect that sooner
         rerail_options: --hang-timeout 10m
     links:
       - https://manpages.ubuntu.com/manpages/resolute/man1/sbatch.1.html
@@ -77,7 +77,7 @@ causes:
         title: Grid Engine ended the job at one of its limits, most often the time
         candidates:
           - id: host.oom
-            check: qacct -j shows a maxvmem at the job's h_vmem
+            check: qacct -j shows that maxvmem reached the job's h_vmem
         match:
           - "failed       37  : qmaster enforced h_rt, h_cpu, or h_vmem limit"
 
@@ -85,13 +85,13 @@ causes:
     title: the scheduler took the job's nodes away
     what: The job was preempted or evicted, or the scheduler found that one of its nodes had failed.
     why: >-
-      Low-priority queues and spot machines are lent only until someone else needs them, and nodes
-      are drained or crash. Nothing in the job's code is at fault.
+      You can use low-priority queues and spot machines only until someone else needs them. Nodes
+      can also crash or be taken out of service. Your code did not cause this.
     check: Ask the scheduler for the job's final state
     retry: requeue
     derails: true
     fixes:
-      - text: Have Slurm put it back in the queue and keep its log, with this line in the job script
+      - text: Make Slurm put the job back in the queue and keep its log, with this line in the job script
         command: "#SBATCH --requeue --open-mode=append"
         when: slurm
       - text: See why the pod was removed
@@ -134,7 +134,7 @@ causes:
         role: ruling
         severe: true
         title: the job was stopped and put back in the queue
-        note: Slurm prints this for preemption, and for scontrol requeue by the job or a person.
+        note: Slurm prints this after a preemption, and when the job or a person runs scontrol requeue.
         match:
           - "slurmstepd: error: *** JOB 881 ON gpu4 CANCELLED AT 2025-03-02T04:00:11 DUE TO JOB REQUEUE ***"
       - text:
@@ -151,7 +151,7 @@ causes:
         title: one of the job's nodes failed
         fixes:
           - text: Submit the job again, and resume from the last checkpoint
-          - text: See which node failed, and tell the cluster's staff if it recurs
+          - text: See which node failed, and tell the cluster's staff if it happens again
             command: sinfo -R
             when: slurm
         match:
@@ -167,7 +167,7 @@ causes:
         severe: true
         title: the pod was evicted
         fixes:
-          - text: If the node ran low, request as much memory and storage as the pod uses
+          - text: If the node was low on memory or storage, request as much as the pod really uses
           - text: Save checkpoints to a persistent volume, and resume from the newest at start-up
         match:
           - "Message: The node was low on resource: ephemeral-storage."
@@ -179,7 +179,7 @@ causes:
         regex: 'preempted or failed|\) terminated'
         role: symptom
         severe: true
-        title: the job's cloud machine went away, most often as a reclaimed spot instance
+        title: the job's cloud machine disappeared, which most often means that a spot instance was taken back
         match:
           - "Cluster is preempted or failed. Recovering..."
           - "Host EC2 (instance i-0a1b2c3d4e5f) terminated."
@@ -190,30 +190,31 @@ causes:
     fallout: the remaining processes were stopped
     what: A person or a program told the job to stop, by Ctrl-C, scancel or a signal.
     why: >-
-      Besides a deliberate stop, SIGHUP comes from a closed terminal or SSH session, and SIGTERM from
-      a scheduler, a container runtime, or a launcher that saw another node fail.
+      Someone may have stopped it on purpose. Otherwise SIGHUP comes from a closed terminal or SSH
+      session, and SIGTERM from a scheduler, a container runtime, or a launcher that saw another
+      node fail.
     check: Ask the scheduler who ended the job, and read the other nodes' logs
     retry: "no"
     derails: true
     fixes:
-      - text: If it was not you, see who or what ended it
+      - text: If you did not stop the job, see who or what did
         command: sacct -j {slurm_job} -o JobID,State%30,ExitCode,Elapsed,Timelimit
         when: slurm
-      - text: If it was not you, see who or what ended it
+      - text: If you did not stop the job, see who or what did
         command: sacct -X -S now-2days -o JobID,JobName,State%30,ExitCode,Elapsed,Timelimit
         when: slurm
-      - text: If it was not you, see what ended it
+      - text: If you did not stop the job, see what did
         command: kubectl get events --sort-by=.lastTimestamp
         when: kubernetes
-      - text: If it was meant, nothing is wrong; resume from the last checkpoint
-      - text: If it was not, look for a closed terminal, a time limit or another node's failure
+      - text: If the job was stopped on purpose, nothing is wrong. Resume from the last checkpoint
+      - text: If nobody stopped it on purpose, look for a closed terminal, a time limit or a failure on another node
     links:
       - https://github.com/SchedMD/slurm/blob/284c3b95f08a2dc2478499837b03355e1b9c5c75/doc/man/man1/scancel.1
     rules:
       - text: "KeyboardInterrupt"
         regex: '^(?:\^C)*KeyboardInterrupt\b|Detected KeyboardInterrupt|(?:Received|Caught|Got) KeyboardInterrupt'
         severe: true
-        title: the job was interrupted, as by Ctrl-C
+        title: the job was interrupted, for example by Ctrl-C
         match:
           - |
             Traceback (most recent call last):
@@ -258,9 +259,9 @@ causes:
         role: symptom
         specificity: 1
         severe: true
-        title: the job got SIGHUP, as when its terminal or SSH session closes
+        title: the job got SIGHUP, which is sent when a terminal or SSH session closes
         fixes:
-          - text: Run it inside tmux or screen, or start it with setsid and send its output to a file; nohup does not protect torchrun
+          - text: Run the job inside tmux or screen, or start it with setsid and send its output to a file; nohup does not protect torchrun
         match:
           - "torch.distributed.elastic.multiprocessing.api.SignalException: Process 7301 got signal: 1"
       - text: [" death signal, shutting down workers", " got signal: ", "srun: interrupt", "srun: sending Ctrl-C", "killed by signal: Interrupt"]
@@ -268,7 +269,7 @@ causes:
         role: symptom
         specificity: 1
         severe: true
-        title: the job was interrupted, as by Ctrl-C
+        title: the job was interrupted, for example by Ctrl-C
         match:
           - "W0302 04:00:11.020000 7301 torch/distributed/elastic/agent/server/api.py:704] Received Signals.SIGINT death signal, shutting down workers"
       - text:
@@ -301,7 +302,7 @@ causes:
         specificity: -1
         severe: true
         death: true
-        title: something other than its launcher sent a rank SIGTERM
+        title: a rank got SIGTERM, and its launcher did not send it
         candidates:
           - id: job.preempted
           - id: host.oom
@@ -322,7 +323,7 @@ causes:
           - "Terminated episodes: 14"
       - text: ["interrupted by signal 2:", "wandb: Ctrl-C pressed", "wandb: Ctrl + C detected"]
         role: symptom
-        title: the job was interrupted, as by Ctrl-C
+        title: the job was interrupted, for example by Ctrl-C
         match:
           - "Process finished with exit code 130 (interrupted by signal 2: SIGINT)"
       # The scheduler's own deletions, as at a limit, have these words too.
@@ -342,18 +343,18 @@ causes:
     why: >-
       A rank waits for a collective that another never calls, a loader worker is deadlocked after a
       fork, a read from a network file system blocks, or a GPU kernel never returns.
-    check: Take each process's stack with py-spy dump, and look for the one that differs
+    check: Get each process's stack with py-spy dump, and look for the one that differs
     retry: same
     explains: [dist.timeout, dist.peer-died]
     fixes:
-      - text: Start with rank {culprit}, whose stack differs from the others'
-      - text: Run it again with the stack of every rank taken when it stalls
+      - text: Look at rank {culprit} first, because its stack differs from the other ranks
+      - text: Run the job again, and let rerail show the stack of every rank when it hangs
         rerail_options: --hang-timeout 10m
         unless: guarded
-      - text: It waits for data, so try num_workers=0, and check the storage
+      - text: Try num_workers=0, and check the storage. The job was waiting for data
         when: waits_for_loader
-      - text: If it was only slow (compiling, saving, skipping data on resume), allow it longer
-      - text: To have it restarted when it hangs
+      - text: If the job was only slow (compiling, saving, skipping data on resume), use a longer timeout
+      - text: Let rerail restart the job when it hangs
         rerail_options: --hang-timeout 10m --restarts 3
     links:
       - https://github.com/benfred/py-spy
@@ -383,21 +384,21 @@ causes:
       - text: ["Timeout (0:", "Timeout (1:"]
         regex: '^Timeout \(\d+:\d\d:\d\d(?:\.\d+)?\)!'
         role: symptom
-        title: the job's own watchdog fired
+        title: the job's own watchdog timed out
         match:
           - "Timeout (0:10:00)!"
 
   - id: job.bad-arguments
     title: the program refused its command line or configuration
     fallout: a command was refused
-    what: The job stopped at start-up, over an option or setting that is unknown, missing or invalid.
+    what: The job stopped at start-up, because of an option or setting that is unknown, missing or invalid.
     why: >-
       A name is mistyped or belongs to another version, two settings contradict each other, or the
       shell changed the command: an empty variable, or a space after a line's final backslash.
     check: Run the same command by hand, with --help
     retry: "no"
     fixes:
-      - text: Give {option} a value that it takes; --help lists them
+      - text: Give {option} a valid value. The program's --help lists them
       - text: If the value of {option} comes from a shell variable, check that the variable is set, and put it in quotes
     links:
       - https://github.com/python/cpython/blob/06a5164c5490db9f317a61acabccf78cd8f8854f/Doc/howto/argparse.rst
@@ -543,7 +544,7 @@ causes:
         specificity: -1
         title: a YAML file cannot be parsed
         fixes:
-          - text: Look at line {yaml_line} of {path} and the line before it, for a tab, a wrong indent or a colon with no space after it
+          - text: Check line {yaml_line} of {path} and the line before it for a tab, a wrong indent, or a colon with no space after it
           - text: Write a Windows path with forward slashes or in single quotes, and check that the file is YAML and not a saved web page
         match:
           - "yaml.scanner.ScannerError: mapping values are not allowed here\n  in \"run.yaml\", line 4, column 9"
@@ -576,7 +577,7 @@ causes:
       - text: skip this example with --skip-invalid-size-inputs-valid-test
         only: exception
         specificity: -1
-        title: a sample is longer than the model's positions
+        title: a sample is longer than the model's maximum length
         fixes:
           - text: Raise --max-source-positions and --max-target-positions, if you train a new model
           - text: Or skip such samples; they then do not count in the scores
@@ -588,7 +589,7 @@ causes:
         specificity: -1
         title: fairseq was given no batch size
         fixes:
-          - text: Give the most tokens that a batch may hold
+          - text: Set the maximum number of tokens in a batch
             command: "--max-tokens 4096"
         match:
           - "AssertionError: Must specify batch size either with --max-tokens or --batch-size"
@@ -662,7 +663,7 @@ causes:
         specificity: -2
         title: the job's settings are invalid or contradict each other
         fixes:
-          - text: A streamed dataset has no length; set max_steps to samples times epochs, divided by the effective batch
+          - text: Set max_steps to samples times epochs, divided by the effective batch. A streaming dataset has no length
         match:
           - "ValueError: args.max_steps must be set to a positive value if dataloader does not have a length, was -1"
       - text: "already exists and is not empty. Use --overwrite_output_dir"
@@ -670,7 +671,7 @@ causes:
         specificity: -2
         title: the job's settings are invalid or contradict each other
         fixes:
-          - text: Give this run a new output_dir, or go on from the old run with resume_from_checkpoint
+          - text: Give this run a new output_dir, or resume the old run with resume_from_checkpoint
         match:
           - "ValueError: Output directory (out) already exists and is not empty. Use --overwrite_output_dir to overcome."
       - text: "--load_best_model_at_end requires"
@@ -719,9 +720,9 @@ causes:
           - "invalid partition specified"
           - "There are not enough slots available in the system"
         unless: 'already completing|Unable to contact|timed out|temporarily'
-        title: the scheduler or launcher refused the resources that were asked for
+        title: the scheduler or launcher refused the job's request for resources
         fixes:
-          - text: Ask for no more tasks, GPUs or memory than the allocation or partition has
+          - text: Do not ask for more tasks, GPUs or memory than the allocation or partition has
         match:
           - "srun: error: Unable to create step for job 881: More processors requested than permitted"
       - text: ": command not found"
@@ -730,7 +731,7 @@ causes:
         role: vague
         title: the shell ran the option {argument} as a command
         fixes:
-          - text: End the line before it with a backslash, and put no space or comment after that
+          - text: End the line before that option with a backslash, and put no space or comment after the backslash
         match:
           - "run.sh: line 9: --epochs=3: command not found"
       - text: " validation error"

@@ -21,32 +21,34 @@ causes:
         role: warning
         title: the loss has been NaN or infinite since {since}
         note: >-
-          Before that it had climbed from {from_loss} to {last_loss}, since {climbing_since}. The last
-          checkpoint before the climb is {checkpoint|not shown in the output}.
+          Before that, the loss had risen from {from_loss} to {last_loss}, starting at
+          {climbing_since}. The last checkpoint before the rise is {checkpoint|not shown in the
+          output}.
         fixes:
-          - text: Go back to {checkpoint|a checkpoint from before the climb}, with half the learning rate
-          - text: Clip the gradients to a norm of 1.0, if the job does not yet
+          - text: Go back to {checkpoint|a checkpoint from before the loss rose}, with half the learning rate
+          - text: Clip the gradients to a norm of 1.0, if the job does not do that yet
             unless: [trainer, megatron]
       - event: loss-nan-from-the-start
         role: warning
         title: the loss has been NaN or infinite since {since}
         note: No finite loss was printed before it.
         fixes:
-          - text: If it trains in float16, use bfloat16; turn fp16 off too
+          - text: If the job trains in float16, turn fp16 off and use bfloat16
             command: --bf16 true
             when: trainer
             unless: bf16
-          - text: Check the first batch for NaN, and for samples whose labels are all masked, as truncation can leave them
-          - text: If it started from a checkpoint, check that the weights in it are finite
-          - text: If it runs in float16, turn mixed precision (amp or fp16) off, or use bfloat16
+          - text: Check the first batch for NaN, and for samples whose labels are all masked, which truncation can cause
+          - text: If the job started from a checkpoint, check that the weights in it are finite
+          - text: If the job runs in float16, turn mixed precision (amp or fp16) off, or use bfloat16
             unless: [trainer, bf16]
-          - text: Lower the learning rate, and warm it up
+          - text: Lower the learning rate, and use a warm-up
       - event: gradients-nan
         role: warning
         title: the gradient norm has been NaN or infinite since {since}
         note: >-
-          A loss scaler skips a few such steps, but this job has not got past them, so the model is not
-          learning. The last checkpoint before them is {checkpoint|not shown in the output}.
+          It is normal for a loss scaler to skip a few such steps. Here they have not stopped, so
+          the model is not learning. The last checkpoint before them is {checkpoint|not shown in the
+          output}.
         keep_general: true
         fixes:
           - text: *go-back
@@ -60,23 +62,23 @@ causes:
           last checkpoint before that is {checkpoint|not shown in the output}.
 
   - id: model.diverged
-    title: the loss climbed and did not come down again
+    title: the loss rose and did not come down again
     what: The training loss rose far above its lowest level and stayed there, so the model lost what it had learned.
     why: >-
       The learning rate is too high for this part of training, most often just after the warm-up or
       after a resume that lost the optimizer's state. Otherwise the data changed, or the gradients are
       not clipped or not zeroed.
-    check: Plot the loss, the learning rate and the gradient norm around the step at which the loss began to climb
+    check: Plot the loss, the learning rate and the gradient norm around the step at which the loss began to rise
     retry: "no"
     fixes:
-      - text: Go back to {checkpoint}, the last checkpoint before the climb, with half the learning rate
-      - text: Go back to a checkpoint from before {since|the climb}, with half the learning rate
+      - text: Go back to {checkpoint}, the last checkpoint before the loss rose, with half the learning rate
+      - text: Go back to a checkpoint from before {since|the loss rose}, with half the learning rate
         unless: checkpoint
       - text: Clip the gradients, with Trainer(gradient_clip_val=1.0)
         when: lightning
       - text: Clip the gradients, by putting optax.clip_by_global_norm(1.0) first in the optimizer's chain
         when: jax
-      - text: Clip the gradients to a norm of 1.0, if the job does not yet
+      - text: Clip the gradients to a norm of 1.0, if the job does not do that yet
         unless: [trainer, lightning, jax, megatron]
       - text: See what changed near {since}, such as the learning rate's schedule or the source of the data
     links:
@@ -85,4 +87,4 @@ causes:
       - event: loss-diverged
         role: warning
         title: the loss has climbed from {from_loss} to {to_loss} since {since}
-        note: The last checkpoint before the climb is {checkpoint}.
+        note: The last checkpoint before the loss rose is {checkpoint}.

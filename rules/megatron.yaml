@@ -9,8 +9,8 @@ causes:
         confidence: certain
         title: the parallel sizes do not divide the number of GPUs
         fixes:
-          - text: Make the number of GPUs a multiple of tensor x pipeline x context parallel size; with experts, also of expert x expert tensor x pipeline size
-          - text: If the world size in the message is too small, check the launcher's number of nodes and of processes on each
+          - text: Make the number of GPUs a multiple of tensor x pipeline x context parallel size. With experts, it must also be a multiple of expert x expert tensor x pipeline size
+          - text: If the world size in the message is too small, check the launcher's number of nodes and of processes per node
         match:
           - "RuntimeError: world_size (6) is not divisible by 4"
           - "AssertionError: world size (2) is not divisible by total_model_size (total_model_size=8)"
@@ -20,7 +20,7 @@ causes:
         only: exception
         specificity: 1
         confidence: certain
-        title: the global batch does not divide into micro batches on every GPU
+        title: the global batch cannot be split evenly into micro batches for the GPUs
         fixes:
           - text: Make the global batch size a multiple of the micro batch size times the data parallel size
           - text: Or raise the tensor or pipeline parallel size; the data parallel size is the GPUs divided by tensor x pipeline x context size
@@ -29,7 +29,7 @@ causes:
       - text: [must be a multiple of tensor_model_parallel_size, must be a multiple of (self.tensor_model_parallel_size, divisor of tensor_model_parallel_size, " is not divisible by "]
         regex: 'of \(?(?:self\.)?tensor_model_parallel_size|^AssertionError: \d+ is not divisible by \d+\s*$'
         only: exception
-        title: a size of the model does not divide among the parallel ranks
+        title: a size in the model cannot be split evenly among the parallel ranks
         fixes:
           - text: Choose a tensor parallel size that divides the attention heads, the query groups (key-value heads) and the hidden sizes
         match:
@@ -39,10 +39,10 @@ causes:
       - text: [divisible]
         regex: '(?i)^(?:Assertion|Value)Error: .{0,60}layers.*(?:must|should) be divisible.{0,70}(?:pipeline|vp_size|left over stages)'
         only: exception
-        title: the layers do not divide among the pipeline stages
+        title: the layers cannot be split evenly among the pipeline stages
         fixes:
           - text: Choose a pipeline parallel size that divides the layers; a virtual pipeline must divide each stage's layers too
-          - text: Or give the end stages their own sizes, with --decoder-first-pipeline-num-layers and --decoder-last-pipeline-num-layers
+          - text: Or give the first and last stages their own sizes, with --decoder-first-pipeline-num-layers and --decoder-last-pipeline-num-layers
         match: ["AssertionError: Number of layers should be divisible by the pipeline-model-parallel size"]
         no_match: ["ValueError: the width of all layers must be divisible by 8"]
       # Wherever Megatron checks that one size divides another, both come from its settings.
@@ -89,7 +89,7 @@ causes:
         confidence: certain
         title: FSDP does not work with CUDA_DEVICE_MAX_CONNECTIONS=1
         fixes:
-          - text: Take the variable out of the job's script
+          - text: Remove the variable from the job's script
             command: unset CUDA_DEVICE_MAX_CONNECTIONS
         match: ["AssertionError: FSDP requires CUDA_DEVICE_MAX_CONNECTIONS > 1 or unset."]
         no_match: ["CUDA_DEVICE_MAX_CONNECTIONS=8"]
@@ -98,7 +98,7 @@ causes:
         only: exception
         title: the folder for the new checkpoint already holds files
         fixes:
-          - text: Save to a new folder; or, if an earlier save of this step was cut short, rename that step's folder
+          - text: Save to a new folder. Or, if an earlier save of this step did not finish, rename that step's folder
         match: ["megatron.core.dist_checkpointing.core.CheckpointingException: Checkpoint destination directory (out/iter_0000020) is not empty"]
         no_match: ["Checkpoint destination directory: out"]
 
@@ -109,7 +109,7 @@ causes:
         only: exception
         specificity: 2
         confidence: certain
-        title: the checkpoint's shapes are not the model's
+        title: the shapes in the checkpoint do not match the model
         note: "{parameter} is {saved} in the checkpoint and {current} in the model."
         fixes:
           - text: Give the model the sizes that it was saved with; in Megatron-LM, this reads them from the checkpoint
@@ -123,7 +123,7 @@ causes:
         title: the optimizer's state was saved with other tensor or pipeline parallel sizes
         fixes:
           - text: Resume with the sizes that the message gives for the checkpoint
-          - text: To change them, first save once more with the old sizes and --dist-ckpt-optim-fully-reshardable (--ckpt-fully-parallel-save in older versions)
+          - text: To change these sizes, first save once more with the old sizes and --dist-ckpt-optim-fully-reshardable (--ckpt-fully-parallel-save in older versions)
         match: ["RuntimeError: (TP, PP) mismatch after resume ((2, 1) vs (4, 1) from checkpoint): not supported for DistributedOptimizer with sharding type dp_reshardable."]
         no_match: ["(TP, PP) mismatch after resume ((2, 1) vs (4, 1) from checkpoint): RNG state will be ignored"]
       - text: [Invalid access pattern, Invalid sharding pattern validation, Duplicate ShardedObject keys, after fully parallel loading, Uneven sharding not supported]
@@ -174,7 +174,7 @@ causes:
         title: the path does not hold a whole distributed checkpoint
         fixes:
           - text: Name the folder that holds metadata.json and the .distcp files; that is iter_N in Megatron and weights in NeMo 2, but --load takes the folder above iter_N
-          - text: If metadata.json is not there, the save was cut short; resume from the checkpoint before it
+          - text: If metadata.json is missing, the save did not finish. Resume from the checkpoint before it
         candidates:
           - id: data.missing-file
         match: ["megatron.core.dist_checkpointing.core.CheckpointingException: out/run is not a distributed checkpoint"]
@@ -190,7 +190,7 @@ causes:
       - text: checkpoint is unfinished and cannot be used to resume
         only: exception
         confidence: certain
-        title: NeMo's newest checkpoint was not saved to its end
+        title: NeMo's newest checkpoint was not saved completely
         misleads: true
         fixes:
           - text: Move that checkpoint and its -unfinished marker out of the folder, then name an earlier one with resume_from_checkpoint (resume_from_path in NeMo 2)
@@ -202,7 +202,7 @@ causes:
       - text: "CheckpointingException: Checkpoint "
         regex: 'Checkpoint (?:destination )?directory (?:(?<path>\S+) )?does not exist'
         only: exception
-        title: the checkpoint's folder is not there
+        title: the checkpoint's folder does not exist
         fixes:
           - text: Check the path, and that every node sees it on a shared file system
         match: ["megatron.core.dist_checkpointing.core.CheckpointingException: Checkpoint directory out/iter_0000020 does not exist"]

@@ -6,19 +6,19 @@ causes:
     what: An operation was given tensors whose sizes or number of dimensions it cannot combine.
     why: >-
       A layer was built for another input size, dimensions are in the wrong order, or labels and
-      outputs differ in length. Where it fails only after many steps, one batch is unusual: the
-      short last one, a batch of one that was squeezed, or a sample that is too long.
+      outputs differ in length. If it fails only after many steps, one batch is unusual: a smaller
+      last batch, a batch of one that was squeezed, or a sample that is too long.
     check: Print the shapes of the operands at the failing line
     retry: "no"
     fixes:
-      - text: ZeRO-3 left this weight split over the ranks; use it only through its module's forward(), or inside deepspeed.zero.GatheredParameters
+      - text: Use this weight only through its module's forward(), or inside deepspeed.zero.GatheredParameters. ZeRO-3 has split it over the ranks
         when: zero3
       - text: Compare each operand's .shape at the failing line with what the layer expects
-      - text: If earlier steps worked, the short last batch may be the cause; drop it
+      - text: If earlier steps worked, drop the last batch, which may be smaller than the others
         command: --dataloader_drop_last true
         when: trainer+in-forward
         unless: [zero3, loading]
-      - text: If earlier steps worked, the short last batch may be the cause; pass drop_last=True to the DataLoader
+      - text: If earlier steps worked, pass drop_last=True to the DataLoader, because the last batch may be smaller than the others
         when: in-forward
         unless: [trainer, jax, tensorflow, vllm, zero3, loading]
     links:
@@ -30,9 +30,9 @@ causes:
         confidence: certain
         title: matrices of {left} and {right} cannot be multiplied
         fixes:
-          - text: This is a packed 4-bit weight; load the model with the quantization_config that saved it, and merge LoRA into a 16-bit copy only
+          - text: Load the model with the quantization_config that it was saved with, and merge LoRA only into a 16-bit copy. This is a packed 4-bit weight
             when: [in_features==1+quantized, in_features==1+lora]
-          - text: The layer takes {in_features} features and got {features}; build it with in_features={features}, or give it the input size that it was built for
+          - text: The layer takes {in_features} features and got {features}. Build it with in_features={features}, or give it the input size that it was built for
           - text: After convolutions, flatten with x.flatten(1), so that the batch stays the first dimension
             unless: transformers
         match:
@@ -40,7 +40,7 @@ causes:
           - "RuntimeError: size mismatch, m1: [8 x 1152], m2: [512 x 10]"
       - text: "mat1 dim 1 must match mat2 dim 0"
         specificity: 1
-        title: a linear layer got another number of features than it was built for
+        title: a linear layer got a different number of features than it was built for
         fixes:
           - text: Print x.shape before the layer, and build it with that last size as in_features
           - text: Or give the model the input size that it was built for
@@ -67,18 +67,18 @@ causes:
       - text: "Given normalized_shape="
         specificity: 1
         only: exception
-        title: layer normalization got an input whose last size is not its own
+        title: layer normalization got an input whose last dimension has the wrong size
         fixes:
-          - text: Set the model's hidden size to the input's last size; an encoder or checkpoint of another size is the usual reason
+          - text: Set the model's hidden size to the size of the input's last dimension. The usual cause is an encoder or checkpoint of a different size
           - text: If the channels are not last, move them there first, as with x.permute(0, 2, 3, 1)
         match:
           - "RuntimeError: Given normalized_shape=[512], expected input with shape [*, 512], but got input of size[2, 9, 768]"
       - text: "weight tensor should be defined either for all"
         specificity: 1
         only: exception
-        title: the loss has another number of class weights than the model has classes
+        title: the number of class weights in the loss differs from the model's number of classes
         fixes:
-          - text: Give the loss one weight for each output class, the background too; change the list when you change num_classes
+          - text: Give the loss one weight for each output class, including the background. Change the list when you change num_classes
         match:
           - "RuntimeError: weight tensor should be defined either for all 5 classes or no classes but got weight tensor of shape: [19]"
       - text: ["doesn't match model (", "Input height ("]
@@ -111,7 +111,7 @@ causes:
       - text: "zero-dimensional tensor (at position"
         specificity: 1
         only: exception
-        title: torch.cat() got tensors that hold one number and have no dimension
+        title: torch.cat() got scalar tensors, which have no dimension
         fixes:
           - text: Join them with torch.stack(), or give each a dimension with unsqueeze(0)
         match:
@@ -134,7 +134,7 @@ causes:
         only: exception
         title: a tensor that holds one number was used as a sequence
         fixes:
-          - text: Give squeeze() a dim, since without one it also removes a batch of one; or use x.reshape(-1)
+          - text: Pass a dim to squeeze(), because without it a batch dimension of size 1 is removed too. Or use x.reshape(-1)
           - text: If the line unpacks a result, the function returns only one value here, such as the loss
         match:
           - "TypeError: iteration over a 0-d tensor"
@@ -144,9 +144,9 @@ causes:
         confidence: certain
         title: sizes {left} and {right} do not match in dimension {dimension}
         fixes:
-          - text: ZeRO-3 left a weight empty on this rank; use it inside deepspeed.zero.GatheredParameters, or use ZeRO stage 2
+          - text: Use the weight inside deepspeed.zero.GatheredParameters, or use ZeRO stage 2. Under ZeRO-3 it is empty on this rank
             when: [left==0, right==0]
-          - text: If they are outputs and labels, give the last layer as many outputs as the labels have, and both the same shape
+          - text: If these are outputs and labels, give the last layer one output for each label value, so that both have the same shape
             when: in-criterion
           - text: Make both tensors the same size in dimension {dimension}; for images, resize or pad to a multiple of the model's total stride
             when: dimension>=2
@@ -186,13 +186,13 @@ causes:
         confidence: certain
         title: "{elements} elements cannot be viewed as {shape}"
         fixes:
-          - text: The tensor is empty; under ZeRO-3 gather the weight first, and otherwise look for an empty batch
+          - text: Look for an empty batch, or under ZeRO-3 gather the weight first. The tensor is empty
             when: elements==0
-          - text: Do not write sizes into view(); use x.flatten(1) or x.view(x.size(0), -1), and size the next layer to fit
+          - text: Do not write fixed sizes in view(). Use x.flatten(1) or x.view(x.size(0), -1), and give the next layer the matching size
             unless: [elements==0, in-transformers]
           - text: Or resize the input to the size that the model was built for
             unless: [elements==0, in-transformers]
-          - text: Check that the config's head counts and hidden size are the checkpoint's, and that labels are as long as input_ids
+          - text: Check that the config's head counts and hidden size match the checkpoint, and that labels are as long as input_ids
             when: in-transformers
             unless: elements==0
         match:
@@ -227,7 +227,7 @@ causes:
       - text: "view size is not compatible with input tensor's size and stride"
         title: view() was called on a tensor that is not contiguous
         fixes:
-          - text: Use .reshape(...) in place of .view(...)
+          - text: Use .reshape(...) instead of .view(...)
         match:
           - "RuntimeError: view size is not compatible with input tensor's size and stride (at least one dimension spans across two contiguous subspaces)."
       - text:
@@ -274,14 +274,14 @@ causes:
         unless: 'Warning: '
         title: a convolution got an input with the wrong number of dimensions
         fixes:
-          - text: Give it (batch, channels, height, width) for Conv2d; add a missing dimension with unsqueeze(), and do not flatten before it
+          - text: Give Conv2d the shape (batch, channels, height, width). Add a missing dimension with unsqueeze(), and do not flatten before the convolution
         match:
           - "RuntimeError: Expected 3D (unbatched) or 4D (batched) input to conv2d, but got input of size: [32, 784]"
       - text: "to match target batch_size ("
         unless: 'Warning: '
         title: the outputs and the labels have different numbers of rows
         fixes:
-          - text: For a language model, make labels as long as input_ids; for one label a text, use AutoModelForSequenceClassification
+          - text: For a language model, make labels as long as input_ids. For one label per text, use AutoModelForSequenceClassification
             when: transformers
           - text: "Keep the batch as the first dimension: flatten with x.flatten(1), not x.view(-1, n)"
           - text: For a label at each position, pass logits.reshape(-1, classes) and labels.reshape(-1)
@@ -395,9 +395,9 @@ causes:
         any_case: true
         only: exception
         specificity: -1
-        title: a Keras layer got an input of another shape than it was built for
+        title: a Keras layer got an input with a different shape than it was built for
         fixes:
-          - text: Make the model's input shape that of one sample, without the batch; give a single sample a batch with x[None]
+          - text: Set the model's input shape to the shape of one sample, without the batch. To make a batch from one sample, use x[None]
         match:
           - "ValueError: Input 0 of layer \"dense\" is incompatible with the layer: expected shape=(None, 8), found shape=(None, 6)"
       - text: [") are incompatible", "logits and labels must"]
@@ -423,9 +423,9 @@ causes:
         any_case: true
         only: exception
         specificity: -1
-        title: a tensor has fewer dimensions than the operation names
+        title: a tensor has fewer dimensions than the operation needs
         fixes:
-          - text: "Keep the batch dimension: add it with unsqueeze(0), and give squeeze() a dim, since it also removes a batch of one"
+          - text: Keep the batch dimension. Add it with unsqueeze(0), and pass a dim to squeeze(), which otherwise removes a batch of size 1
           - text: Give the loss raw outputs of shape (batch, classes), not their argmax
             when: in-criterion
         match:
@@ -445,16 +445,16 @@ causes:
         specificity: -1
         title: a recurrent layer's hidden state does not fit the batch
         fixes:
-          - text: Make it (layers * directions, batch, hidden) with the batch from this input, or pass none; check batch_first
+          - text: Give the hidden state the shape (layers * directions, batch, hidden), with this input's batch size, or do not pass one. Also check batch_first
         match:
           - "RuntimeError: Expected hidden[0] size (2, 7, 64), got [2, 32, 64]"
       - text: "Image features and image tokens do not match"
         any_case: true
         only: exception
         specificity: -1
-        title: the text has another number of image tokens than the images need
+        title: the number of image tokens in the text does not match the images
         fixes:
-          - text: Truncation has probably cut the image tokens; raise max_length (cutoff_len in LLaMA-Factory), or use smaller images (max_pixels)
+          - text: Raise max_length (cutoff_len in LLaMA-Factory), or use smaller images (max_pixels). Truncation has probably removed image tokens
           - text: Build the text with the model's own processor and chat template, with one image tag for each image
         match:
           - "ValueError: Image features and image tokens do not match: tokens: 500, features 576"
@@ -490,13 +490,13 @@ causes:
     check: Print the dtype of the operands at the failing line
     retry: "no"
     fixes:
-      - text: The loss needs integer class labels; convert them with labels.long()
+      - text: Convert the labels with labels.long(), because the loss needs integer class labels
         when: wants-long
-      - text: For class numbers, give the loss labels of shape (batch,); labels with the output's shape count as probabilities, and need .float()
+      - text: For class numbers, give the loss labels of shape (batch,). Labels with the output's shape are treated as probabilities, and need .float()
         when: soft-labels
-      - text: Convert the labels or inputs with .float(); BCE and MSE losses and linear layers take no integers
+      - text: Convert the labels or inputs with .float(); BCE and MSE losses and linear layers do not accept integers
         when: wants-float
-      - text: NumPy data is float64; convert the input with .float(), or the array with astype("float32")
+      - text: Convert the input with .float(), or the array with astype("float32"). NumPy data is float64 by default
         when: has-double
       - text: Load the whole model in one type, as from_pretrained(..., dtype=torch.bfloat16); before Transformers 4.56 the name is torch_dtype
         when: transformers+has-16-bit
@@ -559,9 +559,9 @@ causes:
         regex: '"(?<operation>[^"]+)" not implemented for ''(?<found>\w+)'''
         title: "{operation} does not take {found} tensors"
         fixes:
-          - text: The loss needs integer class labels; convert them with labels.long()
+          - text: Convert the labels with labels.long(), because the loss needs integer class labels
             when: wants-long
-          - text: This is usually float16 on the CPU; move the model and inputs to the GPU, or load the model in float32
+          - text: Move the model and inputs to the GPU, or load the model in float32. The usual cause is float16 on the CPU
             when: no-half-kernel
           - text: Convert the tensor with .float() for this operation; a newer PyTorch may support {found} here
             unless: wants-long
@@ -703,9 +703,9 @@ causes:
     check: Print the device of the operands at the failing line
     retry: "no"
     fixes:
-      - text: 'The model is spread over GPUs; load it on one, with device_map={"": local_rank} or no device_map, in place of "auto"'
+      - text: 'Load the model on one GPU, with device_map={"": local_rank} or no device_map, instead of "auto". It is now spread over several GPUs'
         when: transformers+two-gpus
-      - text: For one GPU, hide the others
+      - text: To use only one GPU, hide the others
         command: export CUDA_VISIBLE_DEVICES=0
         when: two-gpus
         unless: [torchrun, deepspeed]
@@ -744,9 +744,9 @@ causes:
         confidence: certain
         title: the input and the weights are on different devices
         fixes:
-          - text: The weights are on the CPU; call model.to(device), and keep layers in nn.ModuleList, not in a list or made inside forward()
+          - text: The weights are on the CPU. Call model.to(device), and keep layers in nn.ModuleList. Do not keep them in a plain list, or create them inside forward()
             when: input-on-gpu
-          - text: The input is on the CPU; write x = x.to(device), since to() returns a copy
+          - text: Move the input, which is on the CPU, with x = x.to(device). Keep the result, because to() returns a copy
             unless: input-on-gpu
         match:
           - "RuntimeError: Input type (torch.FloatTensor) and weight type (torch.cuda.FloatTensor) should be the same"
@@ -754,9 +754,9 @@ causes:
         no_match:
           - "RuntimeError: Input type (torch.cuda.HalfTensor) and weight type (torch.cuda.FloatTensor) should be the same"
       - text: ["device type tensor to numpy", "can't convert CUDA tensor to numpy"]
-        title: a tensor on the GPU was handed to NumPy
+        title: a tensor on the GPU was passed to NumPy
         fixes:
-          - text: Copy it to the host first, with x.detach().cpu().numpy(); do the same for each tensor in a list
+          - text: Copy it to the CPU first, with x.detach().cpu().numpy(); do the same for each tensor in a list
         match:
           - "TypeError: can't convert cuda:0 device type tensor to numpy. Use Tensor.cpu() to copy the tensor to host memory first."
       - text:
@@ -769,7 +769,7 @@ causes:
           - "from the 'Meta' backend"
         title: a tensor is on the meta device, and has no data
         fixes:
-          - text: Some weights were never loaded; check the log for missing keys, and that the checkpoint is for this model class
+          - text: Check the log for missing keys, and check that the checkpoint is for this model class. Some weights were never loaded
           - text: If device_map="auto" offloaded layers, do not call .to(); or load without device_map and low_cpu_mem_usage
             when: [transformers, accelerate]
           - text: For a model that you built on meta, load all its weights with load_state_dict(state, assign=True) before moving it
@@ -836,9 +836,9 @@ causes:
           - "that has been loaded with `device_map='auto'`"
           - "precision on a different device than the one you're training on"
         only: exception
-        title: device_map spread the model, and each rank needs its own copy
+        title: device_map spread the model over the GPUs, but each rank needs its own copy
         fixes:
-          - text: 'Load it with device_map={"": accelerate.PartialState().local_process_index}'
+          - text: 'Load the model with device_map={"": accelerate.PartialState().local_process_index}'
           - text: Or keep device_map="auto", and start one process with plain python
         match:
           - "ValueError: You can't train a model that has been loaded with `device_map='auto'` in any distributed mode."
@@ -909,7 +909,7 @@ causes:
     check: Print the smallest and largest index, and the size that they index
     retry: "no"
     fixes:
-      - text: The tensor is empty; skip samples or batches that have no items
+      - text: Skip samples or batches that have no items. This tensor is empty
         when: empty-axis
       - text: Keep the index below that dimension's size; indexes and labels start at 0, so n classes end at n - 1
         unless: empty-axis
@@ -927,7 +927,7 @@ causes:
           - text: Give from_pretrained the number of classes, as num_labels
             when: [transformers]
           - text: Number labels from 0 to classes - 1, or give the last layer more outputs
-          - text: Mark labels to be skipped with the loss's ignore_index, by default -100
+          - text: Set labels that should be skipped to the loss's ignore_index, which is -100 by default
         match:
           - "IndexError: Target 10 is out of bounds."
       - text:
@@ -948,7 +948,7 @@ causes:
             unless: in-positions
           - text: Cut inputs to the model's longest sequence, with truncation=True and max_length
             when: [transformers, in-positions]
-          - text: Make num_embeddings larger than the largest id, and let no id be negative
+          - text: Make num_embeddings larger than the largest id, and check that no id is negative
             unless: in-positions
         match:
           - "IndexError: index out of range in self"
@@ -984,7 +984,7 @@ causes:
         title: binary cross-entropy got a value outside 0 to 1, or NaN
         fixes:
           - text: Use BCEWithLogitsLoss on the raw outputs, and scale the targets to 0 to 1
-          - text: If it trained well at first, the outputs became NaN; lower the learning rate
+          - text: If training went well at first, lower the learning rate, because the outputs have become NaN
         match:
           - "RuntimeError: all elements of input should be between 0 and 1"
       - text: ["selected index k out of range", "k not in range for dimension"]
@@ -1000,7 +1000,7 @@ causes:
         only: exception
         title: a tensor that holds one number was indexed
         fixes:
-          - text: Write loss.item() in place of loss.data[0]
+          - text: Write loss.item() instead of loss.data[0]
         match:
           - "IndexError: invalid index of a 0-dim tensor."
 
@@ -1008,13 +1008,13 @@ causes:
     title: the backward pass cannot run on this graph
     what: Autograd found that the graph behind the loss is missing, freed or changed.
     why: >-
-      Backward needs the tensors that forward saved, unchanged, and frees them when it ends. It has
-      nothing to follow when the loss was detached or every parameter is frozen.
+      Backward needs the tensors that forward saved, unchanged, and frees them when it ends. There
+      is no graph if the loss was detached or every parameter is frozen.
     check: Run one step under torch.autograd.set_detect_anomaly(True)
     retry: "no"
     fixes:
-      - text: To see the forward line at fault, run once with torch.autograd.set_detect_anomaly(True)
-      - text: Use jax.lax.scan, or fori_loop with fixed bounds, in place of while_loop
+      - text: To find the line in forward that caused this, run once with torch.autograd.set_detect_anomaly(True)
+      - text: Use jax.lax.scan, or fori_loop with fixed bounds, instead of while_loop
         when: jax
     links:
       - https://github.com/pytorch/pytorch/blob/003dc3e14b5f200fdeff33edf90016b833087e87/docs/source/notes/autograd.rst
@@ -1027,11 +1027,11 @@ causes:
         confidence: certain
         title: a tensor that backward needs was changed in place
         fixes:
-          - text: Write x = x + y for x += y, drop inplace=True, and clone() before assigning to a slice
+          - text: Write x = x + y instead of x += y, remove inplace=True, and call clone() before you assign to a slice
           - text: With two losses, as in a GAN, finish both backward passes before either optimizer steps; PyTorch 1.4 and older did not check this
           - text: If DDP runs a model with BatchNorm twice before backward, pass broadcast_buffers=False
             when: [torchrun, nccl]
-          - text: To see the forward line at fault, run once with torch.autograd.set_detect_anomaly(True)
+          - text: To find the line in forward that caused this, run once with torch.autograd.set_detect_anomaly(True)
         match:
           - "RuntimeError: one of the variables needed for gradient computation has been modified by an inplace operation: [torch.FloatTensor [4, 8]] is at version 2; expected version 1 instead."
       - text: ["is being used in an in-place operation", "has been used in an in-place operation"]
@@ -1045,8 +1045,8 @@ causes:
         confidence: certain
         title: backward ran twice through the same graph
         fixes:
-          - text: Detach whatever is carried from one step to the next, as state = state.detach(); in a GAN, pass fake.detach() to the discriminator
-          - text: Compute inside the loop all that the loss depends on; with several losses, add them up and call backward once
+          - text: Detach every tensor that you keep from one step to the next, as in state = state.detach(); in a GAN, pass fake.detach() to the discriminator
+          - text: Compute everything that the loss depends on inside the loop. With several losses, add them up and call backward once
         match:
           - "RuntimeError: Trying to backward through the graph a second time (or directly access saved tensors after they have already been freed)."
       - text:
@@ -1083,7 +1083,7 @@ causes:
           - "torch.utils.checkpoint.CheckpointError"
           - "Checkpointing is not compatible with .grad()"
         specificity: 1
-        title: activation checkpointing recomputed something other than the first pass
+        title: activation checkpointing got different tensors when it ran the forward pass again
         fixes:
           - text: Make the checkpointed code repeatable, with no cache (use_cache=False) or changing state
           - text: With ZeRO-3, try use_reentrant=True
@@ -1132,7 +1132,7 @@ causes:
         only: exception
         title: a computed tensor was used as a parameter
         fixes:
-          - text: Make it with nn.Parameter(x.detach()), after any .to(device) or arithmetic
+          - text: Create the parameter with nn.Parameter(x.detach()), after any .to(device) or arithmetic
         match:
           - "ValueError: can't optimize a non-leaf Tensor"
       - text:
@@ -1145,12 +1145,12 @@ causes:
         fixes:
           - text: Pass inference_mode=False to Trainer
             when: lightning
-          - text: Use torch.no_grad() in place of torch.inference_mode(), or clone() the tensor outside it
+          - text: Use torch.no_grad() instead of torch.inference_mode(), or clone() the tensor outside it
         match:
           - "RuntimeError: Inference tensors cannot be saved for backward."
       - text: ["Can't call numpy() on Tensor that requires grad", "Can't call numpy() on Variable that requires grad"]
         only: exception
-        title: a tensor that has a gradient was handed to NumPy
+        title: a tensor that has a gradient was passed to NumPy
         fixes:
           - text: Use x.detach().cpu().numpy(); if the value is part of the loss, compute it with torch operations instead
         match:
@@ -1165,7 +1165,7 @@ causes:
 
   - id: model.nan
     title: the loss or gradients became NaN or infinite
-    what: The numbers stopped being finite. The job may go on, but it learns nothing more, and it may fail later because of it.
+    what: The loss or the gradients are no longer finite numbers. The job may continue, but it learns nothing more, and it may fail later because of this.
     why: >-
       float16 overflows above 65,504. Otherwise the learning rate is too high, an input holds NaN,
       every label in a batch is masked, or the code takes log(0) or divides by zero.
@@ -1175,19 +1175,19 @@ causes:
       - 'Error: Rank (?<rank>\d+)[:,] '
       - '\bnode:? (?<host>[\w.-]*\w)(?:, device|\s*$)'
     fixes:
-      - text: If it trains in float16, use bfloat16; turn fp16 off too
+      - text: If the job trains in float16, turn fp16 off and use bfloat16
         command: --bf16 true
         when: trainer
         unless: bf16
-      - text: If it trains in float16, use Trainer(precision="bf16-mixed")
+      - text: If the job trains in float16, use Trainer(precision="bf16-mixed")
         when: lightning
         unless: bf16
-      - text: If it runs in float16, turn mixed precision (amp or fp16) off, or use bfloat16
+      - text: If the job runs in float16, turn mixed precision (amp or fp16) off, or use bfloat16
         unless: [trainer, lightning, bf16]
-      - text: Lower the learning rate, warm it up and clip gradients, and go back to a checkpoint from before the loss rose
-      - text: Check the batch for NaN, and for samples whose labels are all masked, as truncation can leave them
+      - text: Lower the learning rate, use a warm-up and clip the gradients. Resume from a checkpoint from before the loss rose
+      - text: Check the batch for NaN, and for samples whose labels are all masked, which truncation can cause
         unless: last_finite
-      - text: For one run, stop at the first operation that gives NaN
+      - text: To stop at the first operation that gives NaN, run once with this setting
         command: export JAX_DEBUG_NANS=1
         when: jax
     links:
@@ -1199,7 +1199,7 @@ causes:
         title: "{operation} gave NaN gradients"
         fixes:
           - text: Keep the input of sqrt, log, pow or a division away from zero, with x.clamp(min=1e-6); torch.where does not protect the gradient
-          - text: If it trains in float16, use bfloat16; with a gradient scaler, turn anomaly detection off, since some overflow is normal
+          - text: If the job trains in float16, use bfloat16; with a gradient scaler, turn anomaly detection off, since some overflow is normal
             unless: bf16
         match:
           - "RuntimeError: Function 'SqrtBackward0' returned nan values in its 0th output."
@@ -1211,7 +1211,7 @@ causes:
         fixes:
           - text: "Train in bfloat16: set bf16.enabled to true and fp16.enabled to false in the DeepSpeed config, and pass the same to the trainer"
             when: deepspeed
-          - text: Train in bfloat16 or float32 in place of float16
+          - text: Train in bfloat16 or float32 instead of float16
             unless: deepspeed
           - text: If the GPU has no bfloat16, lower the learning rate, and go back to a checkpoint from before the overflows
         match:
@@ -1220,11 +1220,11 @@ causes:
         unless: 'Assertion `'
         title: sampling got probabilities that are NaN or infinite
         fixes:
-          - text: The fault is in training, not in sampling; go back to {checkpoint|a checkpoint from before the NaN}, and check the batches near {since} for NaN
+          - text: Go back to {checkpoint|a checkpoint from before the NaN}, and check the batches near {since} for NaN. The problem began in training, not in sampling
           - text: Load the model in bfloat16 or float32, not float16
           - text: Keep temperature well above 0, or pass do_sample=False
             unless: since
-          - text: If it began during training, the weights have diverged; lower the learning rate
+          - text: If this began during training, lower the learning rate, because the weights have diverged
         match:
           - "RuntimeError: probability tensor contains either `inf`, `nan` or element < 0"
       - text:
@@ -1319,18 +1319,18 @@ causes:
     fallout: compilation failed
     what: torch.compile, Inductor, Triton, XLA or TorchScript could not turn the model into kernels.
     why: >-
-      The model uses something that the compiler cannot trace or lower, the machine lacks the C
+      The model uses something that the compiler cannot trace or translate, the machine lacks the C
       compiler or headers that it calls, or its cache was damaged by jobs that share it.
     check: Run without compilation, with TORCHDYNAMO_DISABLE=1
     retry: "no"
     fixes:
-      - text: Run without torch.compile; if it still fails, the error will be plainer
+      - text: Run without torch.compile; if it still fails, the error will be clearer
         command: export TORCHDYNAMO_DISABLE=1
         unless: [jax, tensorflow, vllm, triton-kernel]
       - text: Run without compilation
         command: --enforce-eager
         when: vllm
-      - text: Run without jit; if it still fails, the error will be plainer
+      - text: Run without jit; if it still fails, the error will be clearer
         command: export JAX_DISABLE_JIT=1
         when: jax
       - text: Run without XLA, by passing jit_compile=False
@@ -1347,9 +1347,9 @@ causes:
           - "No working C++ compiler found"
           - "InvalidCxxCompiler"
           - "Compiler: cl is not found"
-        title: the compiler needs a C and C++ compiler, and found none
+        title: compiling the model needs a C and C++ compiler, and none was found
         fixes:
-          - text: Install gcc and g++ (build-essential), or load their module, and name them
+          - text: Install gcc and g++ (build-essential), or load their module, and set these variables
             command: export CC=gcc CXX=g++
             unless: windows
           - text: Install Visual Studio's C++ build tools, and start the job from its x64 Native Tools prompt
@@ -1418,7 +1418,7 @@ causes:
         specificity: -2
         title: Python code needs the value of a symbolic tensor
         fixes:
-          - text: Use tf.cond, tf.where or tf.map_fn in place of if and for; or compile the model with run_eagerly=True
+          - text: Use tf.cond, tf.where or tf.map_fn instead of if and for; or compile the model with run_eagerly=True
         match:
           - "tensorflow.python.framework.errors_impl.OperatorNotAllowedInGraphError: Iterating over a symbolic tensor is not allowed"
       - text: "UnexpectedTracerError"
@@ -1434,7 +1434,7 @@ causes:
         specificity: -2
         title: Python code needs the value of an array that JAX is tracing
         fixes:
-          - text: Use jnp.where or jax.lax.cond in place of if and boolean masks, and jnp functions in place of NumPy's
+          - text: Use jnp.where or jax.lax.cond instead of if and boolean masks, and jnp functions instead of NumPy's
           - text: If the value is a size or a setting, list it in jit's static_argnames
         match:
           - "jax.errors.TracerBoolConversionError: Attempted boolean conversion of traced array with shape bool[]."
@@ -1444,7 +1444,7 @@ causes:
         specificity: -3
         title: TorchScript could not compile the model
         fixes:
-          - text: Rewrite the line that the message marks, or use torch.jit.trace or torch.export in place of torch.jit.script
+          - text: Rewrite the line that the message marks, or use torch.jit.trace or torch.export instead of torch.jit.script
         match:
           - |
             Traceback (most recent call last):

@@ -1,8 +1,8 @@
 # The pace of a job's steps. src/run/watch/pace.h gives each event and its facts.
 causes:
   - id: job.straggler
-    title: one rank holds the others up at every step
-    what: One rank needs longer for its part of each step, and all the other ranks wait for it.
+    title: one rank makes the others wait at every step
+    what: One rank takes longer for its part of each step, and all the other ranks wait for it.
     why: >-
       Its GPU is throttled or shared, its machine is busy or reads the data slowly, it gets larger
       batches than the others, or your code gives it extra work at every step.
@@ -15,7 +15,7 @@ causes:
       - text: If the slow rank is on {slow_host} in other jobs too, leave that machine out
         command: sbatch --exclude={slow_host}
         when: slurm
-      - text: See the line at which rank {slow_rank} spends its time, by asking a few times
+      - text: Run this a few times, to see at which line rank {slow_rank} spends its time
         command: rerail status --stacks
         when: slow_rank
     links:
@@ -24,7 +24,7 @@ causes:
       - event: straggler-computing
         role: warning
         title: &slower rank {slow_rank} on {slow_host} is {slower_percent}% slower than the others, in {slow_in}
-        note: &figures Its part of a step takes {slow_ms} ms, and theirs {usual_ms} ms. So they wait for it for {lost_percent}% of each step.
+        note: &figures Its part of a step takes {slow_ms} ms, and the other ranks take {usual_ms} ms. So they wait for it for {lost_percent}% of each step.
         keep_general: true
         fixes:
           - text: Look for work that only rank {slow_rank} does at every step, and for other programs on {slow_host}
@@ -44,7 +44,7 @@ causes:
         note: *figures
         keep_general: true
         fixes:
-          - text: Give the DataLoader workers, as with num_workers=4, so that rank {slow_rank} loads while it computes
+          - text: Add workers to the DataLoader, for example num_workers=4, so that rank {slow_rank} loads while it computes
             when: loader_workers==0
           - text: Check how fast {slow_host} reads the data, and whether the files of rank {slow_rank} are larger or on slower storage
 
@@ -54,20 +54,20 @@ causes:
     why: >-
       The loader has no workers or too few, the job has too few CPUs for them, each sample is decoded
       or tokenized again in every epoch, or the storage is slow for many small files.
-    check: Run rerail status, and read the share of each step that goes on loading
+    check: Run rerail status, and read the share of each step that is spent on loading
     retry: same
     fixes:
-      - text: Give the loader workers, so that batches are made while the model computes
+      - text: Add workers to the data loader, so that batches are prepared while the model computes
         command: --dataloader_num_workers 4
         when: trainer+loader_workers==0
       - text: Give the DataLoader workers, as with num_workers=4, so that batches are made while the model computes
         when: loader_workers==0
         unless: trainer
-      - text: Raise the DataLoader's num_workers from {loader_workers} to {double_loader_workers}. The job may use {cpus} CPUs, and workers that compute need one each
+      - text: Raise the DataLoader's num_workers from {loader_workers} to {double_loader_workers}. The job may use {cpus} CPUs, and each busy worker needs one
         when: loader_workers>0
       - text: Ask for more CPUs with --cpus-per-task, since the job has only {cpus}
         when: slurm+cpus<4
-      - text: Do the slow part of loading once, before training, such as decoding, resizing or tokenizing
+      - text: Do the slow parts of loading, such as decoding, resizing or tokenizing, once before training
       - text: If the data is on a network file system, copy it to the machine's own disk first
     links:
       - https://github.com/awslabs/Renate/issues/251

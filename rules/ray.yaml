@@ -7,14 +7,14 @@ causes:
         role: vague
         title: a process could not register with Ray on its node
         fixes: &start-fixes
-          - text: Ray starts a worker for each core of the machine; give it only the job's share, as in ray.init(num_cpus=8)
+          - text: Give Ray only the job's CPUs, as in ray.init(num_cpus=8). By default it starts a worker for each core of the machine
             unless: verl
-          - text: Ray starts a worker for each core of the machine; give it only the job's share (ray_init.num_cpus in older verl)
+          - text: Give Ray only the job's CPUs (ray_init.num_cpus in older verl). By default it starts a worker for each core of the machine
             command: ray_kwargs.ray_init.num_cpus=8
             when: verl
           - text: Raise the limit on threads before Ray starts
             command: ulimit -u "$(ulimit -Hu)"
-          - text: Ray's agent dies if grpcio or another of its packages does not fit; install those that Ray asks for
+          - text: Install the packages that Ray asks for. Its agent dies if grpcio or another of them has the wrong version
             command: pip install "ray[default]"
           - text: Read raylet.out and dashboard_agent.log in Ray's session_latest/logs folder
         candidates: &start-candidates
@@ -89,7 +89,7 @@ causes:
         only: exception
         role: vague
         confidence: possible
-        title: a Ray worker died with no exit code, as when its pod runs out of memory
+        title: a Ray worker died with no exit code, which can happen when its pod runs out of memory
         candidates:
           - id: host.native-crash
         match: ["ray.exceptions.ActorDiedError: The actor died unexpectedly before finishing this task. The worker may have exceeded K8s pod memory limits."]
@@ -112,7 +112,7 @@ causes:
         only: exception
         title: the Ray cluster does not have the resources that the job asked for
         fixes:
-          - text: Compare the demands with what the cluster has, then ask for less or add nodes
+          - text: Compare what the job asks for with what the cluster has, then ask for less or add nodes
             command: ray status
         match: ["ValueError: Cannot provide a placement group requiring 8 GPUs (placement_group_specs=[]) within 1800 seconds."]
         no_match: ["Waiting for creating a placement group of specs for 10 seconds"]
@@ -121,7 +121,7 @@ causes:
         only: exception
         title: ray.init() was given resources for a cluster that already runs
         fixes:
-          - text: Give those options to ray start, and take them out of ray.init()
+          - text: Pass those options to "ray start", and remove them from ray.init()
         match: ["ValueError: When connecting to an existing cluster, num_cpus and num_gpus must not be provided."]
         no_match: ["When connecting to an existing cluster, give its address"]
       - text: AF_UNIX path length cannot exceed
@@ -137,7 +137,7 @@ causes:
         role: warning
         title: no node of the Ray cluster has what a task asks for
         fixes:
-          - text: Compare the demands with what the cluster has, then ask for less or add nodes
+          - text: Compare what the job asks for with what the cluster has, then ask for less or add nodes
             command: ray status
         match: ["(autoscaler +5s) Error: No available node types can fulfill resource request {'GPU': 16.0}."]
         no_match: ["(autoscaler +5s) Adding 1 node(s) of type worker."]
@@ -184,7 +184,7 @@ causes:
         role: exit
         title: a Ray job exited with status {exit_status}, and the log does not show why
         fixes:
-          - text: Give rerail the job's whole log, which ray job logs prints; this lists the ids of the jobs
+          - text: Give rerail the job's whole log, from "ray job logs". This lists the job ids
             command: ray job list
         match: ["Status message: Job entrypoint command failed with exit code 1, last available logs (truncated to 20,000 chars):"]
         no_match: ["Status message: Job finished successfully."]

@@ -8,18 +8,18 @@ causes:
         fixes: &after-removal
           - text: Upgrade {caller} to a release that no longer imports it
             command: pip install {caller_pin}
-          - text: In your code, write {new_name} in its place
+          - text: In your code, write {new_name} instead
             unless: [in_library, hub_code]
           - text: In your code, give {missing} to {settings_class} instead
             unless: [in_library, hub_code]
-          - text: In your code, write Python's own {missing} in place of {subject}
+          - text: In your code, write Python's own {missing} instead of {subject}
             when: numpy-alias
             unless: [in_library, hub_code]
-          - text: Write Image.LANCZOS in its place, which is the same filter
+          - text: Write Image.LANCZOS instead, which is the same filter
             when: pillow-antialias
-          - text: Use getbbox() or textbbox() in its place; the last two of the four numbers are the old size
+          - text: Use getbbox() or textbbox() instead. They return four numbers, and the last two are the size that you got before
             when: pillow-text-size
-          - text: Write transforms.Resize in its place
+          - text: Write transforms.Resize instead
             when: torchvision-scale
           - &go-back-with-python
             text: In an environment with Python {pin_python}, install a release of {package} that the code works with
@@ -30,13 +30,13 @@ causes:
           - &go-forward
             text: Or upgrade {package} to a release in which it works again
             command: pip install {later_pin}
-          - text: Or upgrade {caller}, which asked for it
+          - text: Or upgrade {caller}, which uses it
             command: pip install -U {caller}
             unless: caller_pin
           - &own-model-code
-            text: The model's code from the Hub is older than {package}. If Transformers now has this model, load it without trust_remote_code
+            text: If Transformers now has this model, load it without trust_remote_code. The model's code from the Hub is older than {package}
             when: hub_code
-          - text: Or change the file in the last frame to use {new_name}
+          - text: Or change the last file in the traceback to use {new_name}
             when: [caller, hub_code]
         candidates: &namesake
           - id: python.exception
@@ -45,7 +45,7 @@ causes:
 
       # The installed version is not known, so it may be too old or too new.
       - event: release-added-and-removed
-        title: "{subject} came in {package} {first_release} and was removed in {release}"
+        title: "{subject} was added in {package} {first_release} and was removed in {release}"
         fixes: *after-removal
         candidates: *namesake
 
@@ -69,7 +69,7 @@ causes:
             command: pip install -U {pin}
           - text: Or go back to a release of {caller} that does not import it
             command: pip install {caller_pin}
-          - text: Or install an older release of {caller}, which asked for it
+          - text: Or install an older release of {caller}, which uses it
             unless: caller_pin
         candidates: *namesake
 
@@ -88,7 +88,7 @@ causes:
           - &upgrade-callee
             text: Upgrade {callee}, whose function is out of date
             command: pip install -U {callee}
-          - text: If the method is yours, give it the arguments that it has in the installed {package}; the error is about {missing|their number}
+          - text: If the method is yours, give it the arguments that it has in the installed {package}. The error is about {missing|the number of arguments}
             unless: [callee, hub_code]
           - *go-back-with-python
           - *go-back
@@ -120,7 +120,7 @@ causes:
         title: the model's code from the Hub does not fit the installed Transformers
         note: That code failed on {subject}. It is not upgraded when Transformers is.
         fixes:
-          - text: Go back to the older Transformers that the model was made with; transformers_version in its config.json gives the release
+          - text: Go back to the older Transformers that the model was made with. See transformers_version in its config.json
           - text: Or download the model's .py files again, in case its authors have updated them
           - text: Or, if Transformers now has this model, load it without trust_remote_code
         candidates: &not-versions

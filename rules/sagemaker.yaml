@@ -3,7 +3,7 @@ causes:
   - id: job.bad-arguments
     rules:
       - text: An error occurred (ResourceLimitExceeded) when calling the
-        title: the AWS account may not use these instances
+        title: the AWS account is not allowed to use these instances
         fixes:
           - text: Choose another instance type or region, or ask for a higher quota in Service Quotas
         match: ["ResourceLimitExceeded: An error occurred (ResourceLimitExceeded) when calling the CreateTrainingJob operation: The account-level service limit is 0 Instances"]

@@ -7,12 +7,12 @@ causes:
     fallout: no usable GPU was found
     what: The job asked for a GPU and the framework found none that it could use.
     why: >-
-      The job was not given one (no --gres, no --gpus, an empty CUDA_VISIBLE_DEVICES), the driver is not
-      loaded, the card is reserved by another process, or the framework is a CPU-only build.
+      The job was not given one (no --gres, no --gpus, an empty CUDA_VISIBLE_DEVICES), the driver is
+      not loaded, the GPU is reserved by another process, or the framework is a CPU-only build.
     check: nvidia-smi, run in the same job or container, fails or lists no GPU
     retry: "no"
     fixes:
-      - text: Ask Slurm for one, on a GPU partition, with this line in the job script
+      - text: Ask Slurm for a GPU, on a GPU partition, with this line in the job script
         command: "#SBATCH --gres=gpu:1"
         when: slurm
       - text: "Request nvidia.com/gpu: 1 in the container's resources.limits"
@@ -25,9 +25,9 @@ causes:
         command: python -m pip install 'tensorflow[and-cuda]'
         when: tensorflow+not-pytorch
         unless: [jax, amd, windows]
-      - text: Join the render and video groups, check HIP_VISIBLE_DEVICES, and in Docker pass --device /dev/kfd --device /dev/dri
+      - text: Add your user to the render and video groups, check HIP_VISIBLE_DEVICES, and in Docker pass --device /dev/kfd --device /dev/dri
         when: amd
-      - text: Look for a fixed CUDA_VISIBLE_DEVICES or GPU id in the code, its config and its scripts, and set it to a GPU that exists; the first is 0
+      - text: Look for a fixed CUDA_VISIBLE_DEVICES or GPU id in the code, its config and its scripts, and set it to a GPU that exists. The first GPU is 0
         unless: amd
       - text: Check that the driver works, and that the framework is a CUDA build that fits it
         command: rerail doctor
@@ -50,7 +50,7 @@ causes:
         fixes:
           - text: Uninstall torch, then install a CUDA build as pytorch.org/get-started/locally shows
             unless: macos
-          - text: On a Mac there is no CUDA; replace .cuda() and "cuda" with the device "mps"
+          - text: On a Mac, which has no CUDA, replace .cuda() and "cuda" with the device "mps"
             when: macos
           - text: To run without a GPU, replace .cuda() and "cuda" with a device that can be "cpu"
         match:
@@ -73,11 +73,11 @@ causes:
           - text: Ask Slurm for a GPU node, with this line in the job script
             command: "#SBATCH --gres=gpu:1"
             when: slurm
-          - text: Take the toolkit's stubs folder out of LD_LIBRARY_PATH
+          - text: Remove the toolkit's stubs folder from LD_LIBRARY_PATH
             when: stub-driver
           - text: In Docker, start the container with --gpus all; a docker build has no GPU
             unless: [slurm, windows, stub-driver]
-          - text: Install the NVIDIA driver and restart the machine, until nvidia-smi works; with no NVIDIA card, run on the CPU
+          - text: Install the NVIDIA driver, restart the machine, and check that nvidia-smi works. If there is no NVIDIA GPU, run on the CPU
             unless: [slurm, stub-driver]
         match:
           - "RuntimeError: Found no NVIDIA driver on your system. Please check that you have an NVIDIA GPU and installed a driver"
@@ -176,9 +176,9 @@ causes:
         specificity: 5
         title: the GPU is busy or unavailable
         fixes:
-          - text: See whether another process holds a card that is in exclusive mode
+          - text: See whether another process uses a GPU that is in exclusive mode
             command: nvidia-smi -q -d COMPUTE,PIDS
-          - text: Have each rank call torch.cuda.set_device(local_rank) before any other CUDA call
+          - text: Make each rank call torch.cuda.set_device(local_rank) before any other CUDA call
         candidates:
           - id: hardware.gpu-lost
         match:
@@ -198,7 +198,7 @@ causes:
 
       - text: [could not select device driver, "nvidia-container-cli: initialization error"]
         unless: version mismatch
-        title: the container runtime cannot hand out GPUs
+        title: the container runtime cannot give GPUs to containers
         fixes:
           - text: Install the NVIDIA Container Toolkit on the host, and restart Docker
         match:
@@ -233,9 +233,9 @@ causes:
     retry: "no"
     explains: [setup.no-gpu, dist.not-initialized, dist.network, cuda.library-error]
     fixes:
-      - text: Install a build of the framework for the CUDA version in this header, or an older one
+      - text: Install a build of the framework for the CUDA version that this command shows, or for an older one
         command: nvidia-smi | head -4
-      - text: "Or have the NVIDIA driver upgraded: CUDA 10.2 needs 440 or later, 11 needs 450, 12 needs 525, and 13 needs 580"
+      - text: Or upgrade the NVIDIA driver. CUDA 10.2 needs driver 440 or later, 11 needs 450, 12 needs 525, and 13 needs 580
     links:
       - https://docs.nvidia.com/deploy/cuda-compatibility/minor-version-compatibility.html
     rules:
@@ -271,8 +271,8 @@ causes:
         confidence: certain
         title: the loaded NVIDIA driver and its libraries are different versions
         fixes:
-          - text: The driver was probably upgraded while it was loaded; restart the machine
-          - text: In a container, take /usr/local/cuda/compat out of the library path
+          - text: Restart the machine. The driver was probably upgraded while it was loaded
+          - text: In a container, remove /usr/local/cuda/compat from the library path
         match:
           - "Failed to initialize NVML: Driver/library version mismatch"
           - "RuntimeError: Unexpected error from cudaGetDeviceCount(). Error 804: forward compatibility was attempted on non supported HW"
@@ -296,13 +296,14 @@ causes:
     title: this build has no kernels for this GPU
     what: The framework or an extension was not compiled for this GPU, or needs a feature that the GPU lacks.
     why: >-
-      GPU code is compiled for a list of compute capabilities. A new card needs a recent build, and recent
-      builds drop old cards. bfloat16, TF32 and FlashAttention 2 need capability 8.0, and FP8 needs 8.9.
+      GPU code is compiled for a list of compute capabilities. A new GPU needs a recent build, and
+      recent builds drop old GPUs. bfloat16, TF32 and FlashAttention 2 need capability 8.0, and FP8
+      needs 8.9.
     check: torch.cuda.get_device_capability() is not covered by torch.cuda.get_arch_list()
     retry: "no"
     explains: [cuda.library-error]
     fixes:
-      - text: Install builds of the framework and its extensions that support this GPU; this compares the two
+      - text: Install builds of the framework and its extensions that support this GPU. This command compares the build with the GPU
         command: rerail doctor
       - text: Ask for a kind of GPU that fits, with sbatch's --constraint or --gres
         when: slurm
@@ -320,14 +321,14 @@ causes:
         specificity: 5
         confidence: certain
         fixes: &build-for-this-gpu
-          - text: This is a Blackwell card; install PyTorch 2.7 or later, built for CUDA 12.8 or later, as pytorch.org/get-started/locally shows
+          - text: Install PyTorch 2.7 or later, built for CUDA 12.8 or later, as pytorch.org/get-started/locally shows. This Blackwell GPU needs it
             when: blackwell
-          - text: Install a PyTorch build that lists this GPU, as pytorch.org/get-started/locally shows; an RTX 30 or A100 needs a build for CUDA 11 or later, an H100 11.8, an RTX 50 12.8, and an old card an older PyTorch
+          - text: Install a PyTorch build that supports this GPU, as pytorch.org/get-started/locally shows. An RTX 30 or A100 needs CUDA 11 or later, an H100 needs 11.8, and an RTX 50 needs 12.8. An old GPU needs an older PyTorch
             unless: [blackwell, amd]
           - text: If an extension failed, delete its build folder, and build it again with PyTorch's CUDA version and TORCH_CUDA_ARCH_LIST set to the GPU's capability
-          - text: Install a ROCm build that lists this GPU; for an unlisted Radeon, set HSA_OVERRIDE_GFX_VERSION to 10.3.0 (RX 6000) or 11.0.0 (RX 7000)
+          - text: Install a ROCm build that supports this GPU. For an unsupported Radeon, set HSA_OVERRIDE_GFX_VERSION to 10.3.0 (RX 6000) or 11.0.0 (RX 7000)
             when: amd
-          - text: Install a release of the framework and its GPU plugin that supports this card
+          - text: Install a release of the framework and its GPU plugin that supports this GPU
             when: not-pytorch
         match:
           - "RuntimeError: CUDA error: no kernel image is available for execution on the device"
@@ -386,7 +387,7 @@ causes:
         specificity: 5
         title: this GPU does not support bfloat16
         fixes:
-          - text: Use --fp16 in place of --bf16, and drop --tf32
+          - text: Use --fp16 instead of --bf16, and drop --tf32
             when: [trainer]
           - text: Use --dtype half
             when: [vllm]
@@ -427,7 +428,7 @@ causes:
         only: exception
         title: this GPU does not support TF32
         fixes:
-          - text: Turn it off with --tf32 False, or tf32=False in TrainingArguments; such a GPU also needs fp16 in place of bf16
+          - text: Turn TF32 off with --tf32 False, or tf32=False in TrainingArguments; such a GPU also needs fp16 instead of bf16
           - text: If the GPU is Ampere or newer, check that PyTorch is a CUDA build and sees it
             command: rerail doctor
         match: "ValueError: --tf32 requires Ampere or a newer GPU arch, cuda>=11 and torch>=1.7"
@@ -437,21 +438,21 @@ causes:
     fallout: a GPU was missing
     what: The job selected a device index beyond the GPUs that it can see.
     why: >-
-      Visible GPUs are always numbered from 0, whatever CUDA_VISIBLE_DEVICES lists. The usual mistakes are
-      more ranks on a node than GPUs, a hard-coded index, the global rank in place of the local one, and a
-      scheduler that shows each task only its own GPU.
-    check: torch.cuda.device_count() in the job is not above the index that it uses
+      Visible GPUs are always numbered from 0, whatever CUDA_VISIBLE_DEVICES lists. The usual
+      mistakes are more ranks on a node than GPUs, a hard-coded index, the global rank instead of
+      the local one, and a scheduler that shows each task only its own GPU.
+    check: torch.cuda.device_count() in the job is less than or equal to the GPU number that it uses
     retry: "no"
     explains: [dist.network]
     fixes:
-      - text: Start no more ranks on a node than it has GPUs; torchrun's --nproc-per-node=gpu counts them for you
+      - text: Do not start more ranks on a node than it has GPUs. With --nproc-per-node=gpu, torchrun counts them for you
         when: torchrun
       - text: Ask for a GPU for each rank with --gpus-per-node; with --gpus-per-task, every task's GPU is 0
         when: slurm
-      - text: Change the GPU list in the code, its config or its flags (device_ids, gpus, cuda:1) to GPUs that exist; with one GPU that is only 0
+      - text: Change the GPU list in the code, its config or its flags (device_ids, gpus, cuda:1) to GPUs that exist. With one GPU, only 0 exists
         unless: [torchrun, slurm]
-      - text: Number GPUs from 0, whatever CUDA_VISIBLE_DEVICES lists; select one by LOCAL_RANK, not by RANK or a fixed number
-      - text: Ask for no more GPUs than the job sees
+      - text: Select the GPU by LOCAL_RANK, not by RANK or a fixed number. Visible GPUs are numbered from 0, whatever CUDA_VISIBLE_DEVICES lists
+      - text: Do not ask for more GPUs than the job can see
         command: python -c 'import torch; print(torch.cuda.device_count())'
     links:
       - https://docs.nvidia.com/cuda/cuda-programming-guide/05-appendices/environment-variables.html
@@ -519,22 +520,22 @@ causes:
     facts:
       - '(?<library>[\w.+-]+\.so[\d.]*): cannot open shared object'
     fixes:
-      - text: A package was built for CUDA {cuda_major}, which is not installed; reinstall or rebuild that package for the CUDA version that you have
-      - text: Or install the toolkit of CUDA {cuda_major} in the version that has {library}, as conda's cudatoolkit does, and put its lib folder on LD_LIBRARY_PATH
+      - text: Reinstall or rebuild the failing package for the CUDA version that you have. It was built for CUDA {cuda_major}, which is not installed
+      - text: Or install the CUDA {cuda_major} toolkit version that has {library} (cudatoolkit in conda), and add its lib folder to LD_LIBRARY_PATH
       - text: Install the cuDNN release that has {library}, in this environment, and put its lib folder on LD_LIBRARY_PATH
         when: wants-cudnn
       - text: Put the environment's own libraries on the search path
         command: export LD_LIBRARY_PATH="$CONDA_PREFIX/lib:$LD_LIBRARY_PATH"
         when: conda+library
         unless: [cuda_major, wants-cudnn, windows]
-      - text: Look for it, and add its folder to LD_LIBRARY_PATH
+      - text: Search for the library, and add its folder to LD_LIBRARY_PATH
         command: find $CONDA_PREFIX $VIRTUAL_ENV /usr /opt -name {library} 2>/dev/null
         unless: windows
       - text: Install the Visual C++ Redistributable, then reinstall the package in a clean environment
         when: windows
-      - text: Load the module that provides it in the job script
+      - text: In the job script, load the module that provides the library
         when: [slurm, pbs, lsf]
-      - text: Install it, or reinstall the failing package in a build for your framework and CUDA versions
+      - text: Install the library, or reinstall the failing package in a build for your framework and CUDA versions
         unless: [cuda_major, wants-cudnn, windows]
     links:
       - https://man7.org/conf/lca2006/shared_libraries/slide10.html
@@ -640,7 +641,7 @@ causes:
         specificity: 5
         title: bitsandbytes cannot load its CUDA library
         fixes:
-          - text: Upgrade it, then read its own diagnosis
+          - text: Upgrade bitsandbytes, then read its own report
             command: python -m pip install -U bitsandbytes && python -m bitsandbytes
         candidates:
           - id: setup.no-gpu
@@ -669,7 +670,7 @@ causes:
         specificity: 3
         title: the sound library libsndfile is not installed
         fixes:
-          - text: Install it
+          - text: Install libsndfile
             command: sudo apt-get install libsndfile1
           - text: Without root, upgrade soundfile, which now brings its own copy
             command: python -m pip install -U soundfile
@@ -680,7 +681,7 @@ causes:
         specificity: 3
         title: TensorFlow cannot load a cuDNN that fits it
         fixes:
-          - text: Install the versions of cuDNN and CUDA that this TensorFlow was built for, and put them on LD_LIBRARY_PATH; the log above names the one that it wants
+          - text: Install the versions of cuDNN and CUDA that this TensorFlow was built for, and put them on LD_LIBRARY_PATH; the log above shows which version it needs
           - text: Or install the TensorFlow release that fits the cuDNN that you have
         match: "tensorflow.python.framework.errors_impl.UnimplementedError: DNN library is not found."
 
@@ -716,12 +717,12 @@ causes:
 
   - id: setup.abi-mismatch
     title: compiled packages were built for different versions
-    fallout: libraries clashed
+    fallout: two libraries conflicted
     what: A compiled library was found, but it does not fit the PyTorch, CUDA, NumPy or C library beside it.
     why: >-
-      Extensions such as flash-attn, xformers, apex and torchvision are tied to the PyTorch that they were
-      built with, so upgrading one alone breaks them. A system CUDA, cuDNN or NCCL on LD_LIBRARY_PATH can
-      also be loaded in place of the packaged one.
+      Extensions such as flash-attn, xformers, apex and torchvision work only with the PyTorch that
+      they were built with, so upgrading just one package breaks them. A system CUDA, cuDNN or NCCL
+      on LD_LIBRARY_PATH can also be loaded instead of the packaged one.
     check: Importing the package alone fails, and works in a freshly made environment
     retry: "no"
     explains: [cuda.library-error, host.native-crash]
@@ -741,10 +742,10 @@ causes:
         confidence: certain
         title: "{library|an extension} was built for another version of PyTorch"
         fixes:
-          - text: Build flash-attn for the installed PyTorch, which can take an hour; or install its release's wheel for this PyTorch, CUDA and C++ ABI
+          - text: Build flash-attn for the installed PyTorch, which can take an hour. Or install the wheel from its release page for this PyTorch, CUDA and C++ ABI
             command: FLASH_ATTENTION_FORCE_BUILD=TRUE python -m pip install --force-reinstall --no-deps --no-cache-dir --no-build-isolation flash-attn
             when: flash-attn
-          - text: Or do without it; Transformers then needs attn_implementation="sdpa"
+          - text: Or remove flash-attn. Transformers then needs attn_implementation="sdpa"
             command: python -m pip uninstall flash-attn
             when: flash-attn
           - text: Install the {tied_package} release that is made for your PyTorch; pip chooses it when torch is pinned
@@ -761,7 +762,7 @@ causes:
         specificity: 3
         title: "{library|a library} needs a symbol that the loaded libraries lack"
         fixes:
-          - text: MKL 2024.1 and later lack this symbol; go back
+          - text: Go back to an older MKL, because 2024.1 and later do not have this symbol
             command: conda install 'mkl<2024.1'
             when: old-mkl-symbol
           - text: Keep other copies of CUDA, cuDNN and NCCL out of the search path
@@ -791,7 +792,7 @@ causes:
         confidence: certain
         title: the loaded libstdc++ is too old, and lacks {needed}
         fixes:
-          - text: Install a newer one in the environment, and have it found first
+          - text: Install a newer libstdc++ in the environment, and put it first on the search path
             command: conda install -c conda-forge libstdcxx-ng && export LD_LIBRARY_PATH="$CONDA_PREFIX/lib:$LD_LIBRARY_PATH"
             when: conda
           - text: Put a newer compiler's libstdc++ first on LD_LIBRARY_PATH
@@ -825,7 +826,7 @@ causes:
           - text: Go back to NumPy 1, which the package was probably built for
             command: python -m pip install 'numpy<2'
             unless: numpy-too-old
-          - text: The package needs a newer NumPy
+          - text: Upgrade NumPy, because the package needs a newer one
             command: python -m pip install -U numpy
             when: numpy-too-old
           - text: Or reinstall the package that fails to import, in a release for the installed NumPy
@@ -845,7 +846,7 @@ causes:
         specificity: 5
         title: torchvision or torchaudio was built for another PyTorch
         fixes:
-          - text: Install the torchvision that is made for your PyTorch, from the same source; the same goes for torchaudio
+          - text: Install the torchvision that is made for your PyTorch, from the same source. Do the same for torchaudio
             command: python -m pip install -U torchvision "torch==$(python -c 'import torch; print(torch.__version__)')"
           - text: If one is a CPU build or for another CUDA, uninstall both, and install them in one command as pytorch.org/get-started/locally shows
         match:
@@ -892,7 +893,7 @@ causes:
         role: vague
         title: two OpenMP runtimes were loaded into one process
         fixes:
-          - text: Have MKL use GNU's runtime
+          - text: Make MKL use GNU's runtime
             command: export MKL_THREADING_LAYER=GNU
           - text: Or import numpy before torch
         match:
@@ -912,7 +913,7 @@ causes:
         confidence: certain
         title: Horovod was built against another version of the framework
         fixes:
-          - text: Build it again for the installed one
+          - text: Build Horovod again for the installed framework
             command: python -m pip install --force-reinstall --no-deps --no-cache-dir horovod
         match:
           - "horovod.common.exceptions.HorovodVersionMismatchError: Framework pytorch installed with version 2.0.1 but found version 2.2.0."
@@ -923,9 +924,9 @@ causes:
         only: exception
         title: the custom operator was built for another TensorFlow, or with other flags
         fixes:
-          - text: Build it again with the installed TensorFlow's own flags, which set _GLIBCXX_USE_CXX11_ABI and link tensorflow_framework; this prints them
+          - text: Build the operator again with the installed TensorFlow's own flags, which set _GLIBCXX_USE_CXX11_ABI and link tensorflow_framework. This prints the flags
             command: python -c 'import tensorflow as tf; print(*tf.sysconfig.get_compile_flags(), *tf.sysconfig.get_link_flags())'
-          - text: If it is part of an add-on, such as tensorflow-text, install the release of that for your TensorFlow
+          - text: If it is part of an add-on, such as tensorflow-text, install the add-on's release for your TensorFlow
         match: "tensorflow.python.framework.errors_impl.NotFoundError: ops.so: undefined symbol: _ZN10tensorflow8OpKernelD2Ev"
 
       - text: Unable to convert function return value to a Python type
@@ -934,7 +935,7 @@ causes:
         specificity: 3
         title: TensorFlow was built for another version of NumPy
         fixes:
-          - text: With NumPy 2, go back to NumPy 1; with a NumPy before 1.23, upgrade it
+          - text: If you have NumPy 2, go back to NumPy 1. If your NumPy is older than 1.23, upgrade it
             command: python -m pip install 'numpy>=1.23,<2'
         match: "TypeError: Unable to convert function return value to a Python type! The signature was () -> handle"
 
@@ -943,8 +944,8 @@ causes:
     fallout: a module or command was not found
     what: The job imported a module that its interpreter cannot find.
     why: >-
-      The package is not installed, the job runs another Python than your shell does (batch jobs do not
-      activate environments), or your own code is not on the module path.
+      The package is not installed, the job runs a different Python than your shell (batch jobs do
+      not activate environments), or your own code is not on the module path.
     check: The import fails with the job's own interpreter, from the job's working directory
     retry: "no"
     facts:
@@ -1032,15 +1033,15 @@ causes:
         when: lacks-flash_attn
       - text: Build NVIDIA's Apex from its own repository, or turn off the option that needs it; pip's apex is another project
         when: lacks-apex
-      - text: Install it in the job's environment
+      - text: Install the package in the job's environment
         command: python -m pip install {package}
-      - text: If {module} is part of your project, run from the project's root, or put that on the module path
+      - text: If {module} is part of your project, run from the project's root, or put that folder on the module path
         command: export PYTHONPATH="$PWD:$PYTHONPATH"
         unless: [package, known-module]
-      - text: If it is a library, install it; its documentation gives the package's name, which may differ from {module}
+      - text: If it is a library, install it. The package's name may differ from {module}, so check its documentation
         unless: [package, known-module]
       - text: Activate the environment in the job's script, before {program} runs
-      - text: If it is installed already, the job runs another Python; activate the environment in its script
+      - text: If it is installed already, the job runs a different Python. Activate the environment in the job's script. This prints the Python in use
         command: python -c 'import sys; print(sys.executable)'
         unless: program
     links:
@@ -1069,7 +1070,7 @@ causes:
         specificity: -1
         title: an optional package that the job needs is not installed
         fixes:
-          - text: Install it in the job's environment
+          - text: Install the package in the job's environment
             command: python -m pip install {package}
           - text: Install the package that the message names; in a notebook, restart the kernel afterwards
             unless: package
@@ -1107,11 +1108,11 @@ causes:
         regex: '(?|; ''(?<own_module>[\w.]+)'' is not a package|No module named ''(?<own_module>utils?|models?|datasets?(?!\.(?:tasks|utils|arrow\w*|features|load|table|formatting)\b)|data|tools|lib|src|configs?|scripts)\.|from ''(?<own_module>utils?|models?|tools|config)'' \((?:unknown location|[^)]*-packages))'
         only: exception
         specificity: 3
-        title: Python found another module named {own_module}, or none, in place of the project's
+        title: Python found another module named {own_module}, or none, instead of the project's
         fixes:
-          - text: Run from the project's root, and put that first on the module path
+          - text: Run from the project's root, and put that folder first on the module path
             command: export PYTHONPATH="$PWD:$PYTHONPATH"
-          - text: Put an empty __init__.py in the project's {own_module} folder; without one, an installed package of that name wins
+          - text: Put an empty __init__.py in the project's {own_module} folder. Without it, Python prefers an installed package with that name
           - text: If another file or an installed package is also named {own_module}, rename one of them, or uninstall the package
         match:
           - "ModuleNotFoundError: No module named 'helpers.io'; 'helpers' is not a package"
@@ -1136,7 +1137,7 @@ causes:
         specificity: 3
         title: NLTK's data {resource} is not downloaded
         fixes:
-          - text: Download it
+          - text: Download the data
             command: python -m nltk.downloader {resource}
           - text: On a machine with no network, copy the nltk_data folder to it, and set NLTK_DATA to that folder
         match: "LookupError: Resource punkt_tab not found. Please use the NLTK Downloader to obtain the resource:"
@@ -1146,7 +1147,7 @@ causes:
         specificity: 3
         title: TensorBoard is missing or too old
         fixes:
-          - text: Install or upgrade it
+          - text: Install or upgrade TensorBoard
             command: python -m pip install -U tensorboard
         match: "ImportError: TensorBoard logging requires TensorBoard version 1.15 or above"
 
@@ -1157,7 +1158,7 @@ causes:
         specificity: 3
         title: "{name} was not imported"
         fixes:
-          - text: A library may import {name} only where peft is installed; install or upgrade it, and start Python again
+          - text: Install or upgrade peft, and start Python again. Some libraries import {name} only if peft is installed
             command: python -m pip install -U peft
           - text: In your own code, import {name} from peft
         match: "NameError: name 'PeftConfig' is not defined"
@@ -1169,7 +1170,7 @@ causes:
         specificity: 3
         title: "{name} was not imported"
         fixes:
-          - text: A library may import {name} only where a recent accelerate is installed; install or upgrade it, and start Python again
+          - text: Install or upgrade accelerate, and start Python again. Some libraries import {name} only if a recent accelerate is installed
             command: python -m pip install -U accelerate
           - text: In your own code, import {name} from accelerate
         match: "NameError: name 'init_empty_weights' is not defined"
@@ -1190,10 +1191,10 @@ causes:
         specificity: 3
         title: Triton is not installed
         fixes:
-          - text: On Linux, install it
+          - text: On Linux, install Triton
             command: python -m pip install triton
             unless: windows
-          - text: On Windows, install the port that fits your PyTorch; the package triton is only for Linux
+          - text: On Windows, install the triton-windows that matches your PyTorch. The package triton is only for Linux
             command: python -m pip install triton-windows
         match: "ModuleNotFoundError: No module named 'triton'"
 
@@ -1207,7 +1208,7 @@ causes:
         fixes:
           - text: With Gymnasium, install ale-py, and import ale_py before gym.make()
             command: python -m pip install ale-py
-          - text: With Gym, install the extras gym[atari,accept-rom-license]; the second accepts the games' licence
+          - text: With Gym, install the extras gym[atari,accept-rom-license]. The second extra accepts the games' license
           - text: With atari-py, give the folder of your ROM files to python -m atari_py.import_roms
         match: "gymnasium.error.NamespaceNotFound: Namespace ALE not found."
 
@@ -1216,29 +1217,29 @@ causes:
         specificity: 3
         title: Box2D is not installed
         fixes:
-          - text: Install it, after SWIG
+          - text: Install SWIG, and then Box2D
             command: python -m pip install swig && python -m pip install box2d-py
         match: "AttributeError: module 'gym.envs.box2d' has no attribute 'LunarLander'"
 
   - id: setup.version-mismatch
     title: Python packages are at versions that do not work together
     fallout: an import failed
-    what: Code used a name or argument that the installed version of a library does not have, or a library refused another's version.
+    what: Code used a name or argument that the installed version of a library does not have, or a library refused the version of another library.
     why: >-
-      Libraries rename and remove things, and an unpinned install takes the newest of each. Code written
-      for one release then meets an older or newer one.
+      Libraries rename and remove things, and pip installs the newest release unless you pin a
+      version. So code that was written for one release runs with an older or newer one.
     check: The name exists in the library version that the project's requirements give
     retry: "no"
     fixes:
-      - text: Go back to an older release of {top_package|the library}; take the one in the project's requirements, or the one that was newest when the code was written
+      - text: Go back to an older release of {top_package|the library}. Use the one in the project's requirements, or the one that was newest when the code was written
         unless: [standard-library, asks-for-version]
       - text: If the code is newer than the installed {top_package|library}, upgrade that instead
         unless: [standard-library, asks-for-version]
       - text: Install the version that the message asks for; in a notebook, restart the kernel afterwards
         when: asks-for-version
-      - text: "{top_package} is part of Python, so use the version of Python that the project names"
+      - text: Use the version of Python that the project asks for, because {top_package} is part of Python
         when: standard-library
-      - text: If the last frame is in another library, upgrade that library, which makes the call
+      - text: If the traceback ends in another library, upgrade that library, because it makes the call
         unless: asks-for-version
     links:
       - https://man.archlinux.org/man/pip-check.1.en
@@ -1261,7 +1262,7 @@ causes:
         title: a module lacks a name that the job imports
         fixes:
           - text: If the module is the project's own, check that it defines the name, and update the project's code; the name may have been moved
-          - text: If a file or folder of yours has a library's name, rename it, since Python imports it in place of the library
+          - text: If a file or folder of yours has a library's name, rename it, since Python imports it instead of the library
           - text: If the module is a library, go back to the older release that the project's requirements give
         candidates:
           - id: python.exception
@@ -1277,7 +1278,7 @@ causes:
         title: the installed version of the package has no {module}
         candidates:
           - id: setup.missing-module
-            check: The package's installation is incomplete, and reinstalling the same version cures it
+            check: The package's installation is incomplete, and reinstalling the same version fixes it
         match:
           - "ModuleNotFoundError: No module named 'torch._six'"
         no_match:
@@ -1409,9 +1410,9 @@ causes:
         specificity: 2
         title: the code was written for another version of Python
         fixes:
-          - text: 'This syntax needs a newer Python: 3.9 for list[int], and 3.10 for int | None; or put "from __future__ import annotations" first in that file'
+          - text: 'Use a newer Python: list[int] needs 3.9, and int | None needs 3.10. Or put "from __future__ import annotations" first in that file'
             unless: [removed-from-python, lacks-tomllib]
-          - text: Python 3.12 removed distutils; setuptools brings a copy
+          - text: Install setuptools, which has a copy of distutils. Python 3.12 removed its own
             command: python -m pip install -U setuptools
             when: lacks-distutils
           - text: Upgrade the package that imports it, or use Python 3.11 or older
@@ -1436,7 +1437,7 @@ causes:
         specificity: 3
         title: the code imports {module}, which torchvision has removed
         fixes:
-          - text: Import from torchvision.transforms.functional in place of functional_tensor, and from torch.hub in place of models.utils
+          - text: Import from torchvision.transforms.functional instead of functional_tensor, and from torch.hub instead of models.utils
           - text: Or upgrade the package that imports it
         match: ["ModuleNotFoundError: No module named 'torchvision.transforms.functional_tensor'"]
         no_match: ["ModuleNotFoundError: No module named 'torchvision'"]
@@ -1484,7 +1485,7 @@ causes:
         only: exception
         specificity: -1
         confidence: possible
-        title: a library expects {class} to have {name}, and the installed one does not
+        title: a library expects {class} to have {name}, but the installed version does not have it
         candidates:
           - id: python.exception
             check: "{class} is your own class, or the wrong kind of object for this call"
@@ -1525,7 +1526,7 @@ causes:
         specificity: 3
         title: the code was written for Python 2
         fixes:
-          - text: "Change it for Python 3: xrange is range, unicode is str, cPickle is pickle, iteritems() is items(), and print needs brackets"
+          - text: "Change the code for Python 3: xrange is range, unicode is str, cPickle is pickle, iteritems() is items(), and print needs parentheses"
           - text: Or run it with Python 2.7, in an environment of its own
         match:
           - "NameError: name 'xrange' is not defined"
@@ -1537,7 +1538,7 @@ causes:
         specificity: 3
         title: Python 3.8 removed time.clock
         fixes:
-          - text: Write time.perf_counter() in its place, or upgrade the package that calls it
+          - text: Write time.perf_counter() instead, or upgrade the package that calls it
         match: "AttributeError: module 'time' has no attribute 'clock'"
 
       - text: has no attribute 'ImpImporter'
@@ -1545,9 +1546,9 @@ causes:
         specificity: 3
         title: this setuptools or pip is too old for Python 3.12
         fixes:
-          - text: Upgrade both
+          - text: Upgrade pip and setuptools
             command: python -m ensurepip --upgrade && python -m pip install -U pip setuptools
-          - text: If it comes while pip builds an old pinned package, such as NumPy before 1.26, use Python 3.11 or older
+          - text: If this happens while pip builds an old pinned package, such as NumPy before 1.26, use Python 3.11 or older
         match: "AttributeError: module 'pkgutil' has no attribute 'ImpImporter'"
 
       - text: has no attribute 'getargspec'
@@ -1555,7 +1556,7 @@ causes:
         specificity: 3
         title: Python 3.11 removed inspect.getargspec
         fixes:
-          - text: Write inspect.getfullargspec in its place, or upgrade the package that calls it
+          - text: Write inspect.getfullargspec instead, or upgrade the package that calls it
           - text: Or use Python 3.10 or older
         match: "AttributeError: module 'inspect' has no attribute 'getargspec'"
 
@@ -1575,7 +1576,7 @@ causes:
         specificity: 3
         title: the installed typing_extensions is too old
         fixes:
-          - text: Upgrade it; in a notebook, restart the kernel afterwards
+          - text: Upgrade typing_extensions; in a notebook, restart the kernel afterwards
             command: python -m pip install -U typing_extensions
         match: "ImportError: cannot import name 'TypeIs' from 'typing_extensions'"
 
@@ -1584,7 +1585,7 @@ causes:
         specificity: 3
         title: MarkupSafe 2.1 removed soft_unicode
         fixes:
-          - text: Go back to the release before it
+          - text: Go back to MarkupSafe 2.0
             command: python -m pip install markupsafe==2.0.1
           - text: Or upgrade Jinja2, which imports it
         match: "ImportError: cannot import name 'soft_unicode' from 'markupsafe'"
@@ -1614,7 +1615,7 @@ causes:
         specificity: 3
         title: the code needs pydantic 2, and pydantic 1 is installed
         fixes:
-          - text: Upgrade it
+          - text: Upgrade pydantic
             command: python -m pip install -U 'pydantic>=2'
           - text: If another package needs pydantic 1, upgrade that too, or use an older release of the package that imports {name}
         match: "ImportError: cannot import name 'field_validator' from 'pydantic'"
@@ -1625,8 +1626,8 @@ causes:
         specificity: 3
         title: pandas removed DataFrame.{name}
         fixes:
-          - text: Write pd.concat([a, b]) for append, items() for iteritems, loc or iloc for ix, and to_numpy() for as_matrix
-          - text: Or go back to an older pandas; append and iteritems are in this one
+          - text: Replace append with pd.concat([a, b]), iteritems with items(), ix with loc or iloc, and as_matrix with to_numpy()
+          - text: Or go back to pandas 1, which has append and iteritems
             command: python -m pip install 'pandas<2' 'numpy<2'
         match: "AttributeError: 'DataFrame' object has no attribute 'append'"
 
@@ -1635,7 +1636,7 @@ causes:
         specificity: 3
         title: Matplotlib 3.10 removed tostring_rgb
         fixes:
-          - text: Go back to the release before it
+          - text: Go back to MarkupSafe 2.0
             command: python -m pip install 'matplotlib<3.10'
           - text: Or read the picture with np.asarray(canvas.buffer_rgba())[..., :3]
         match: "AttributeError: 'FigureCanvasAgg' object has no attribute 'tostring_rgb'"
@@ -1647,7 +1648,7 @@ causes:
         fixes:
           - text: Upgrade datasets
             command: python -m pip install -U datasets
-          - text: Or go back to the PyArrow before it
+          - text: Or go back to an older PyArrow
             command: python -m pip install 'pyarrow<21'
         match: "AttributeError: module 'pyarrow' has no attribute 'PyExtensionType'"
 
@@ -1679,7 +1680,7 @@ causes:
         specificity: 3
         title: scikit-learn 0.23 removed its copies of joblib and six
         fixes:
-          - text: Install the package itself, and write import joblib or import six
+          - text: Install joblib and six as separate packages, and write import joblib or import six
             command: python -m pip install joblib six
           - text: To load a file that was saved with it, go back to scikit-learn 0.22
         match: "ImportError: cannot import name 'joblib' from 'sklearn.externals'"
@@ -1689,8 +1690,8 @@ causes:
         specificity: 3
         title: NetworkX 2.4 removed Graph.node
         fixes:
-          - text: Write nodes in place of node
-          - text: Or go back to the release before it
+          - text: Write nodes instead of node
+          - text: Or go back to NetworkX 2.3
             command: python -m pip install networkx==2.3
         match: "AttributeError: 'DiGraph' object has no attribute 'node'"
 
@@ -1700,7 +1701,7 @@ causes:
         specificity: 3
         title: the installed Albumentations has no {name}
         fixes:
-          - text: Go back to an older release, the one that the project names; the IAA transforms are in 0.5.2, and need imgaug
+          - text: Go back to an older release, the one that the project asks for; the IAA transforms are in 0.5.2, and need imgaug
           - text: If the code is newer than the installed release, upgrade it instead
         match: "AttributeError: module 'albumentations' has no attribute 'IAASharpen'"
 
@@ -1730,7 +1731,7 @@ causes:
         specificity: 3
         title: timm 0.4.9 and later do not take qk_scale
         fixes:
-          - text: Take qk_scale=None out of the call to Block or Attention
+          - text: Remove qk_scale=None from the call to Block or Attention
           - text: Or go back to the timm that the code was written for
             command: python -m pip install timm==0.4.5
         match: "TypeError: __init__() got an unexpected keyword argument 'qk_scale'"
@@ -1740,9 +1741,9 @@ causes:
         specificity: 3
         title: the kernel was written for an early Triton, whose dot took trans_b
         fixes:
-          - text: If the model can do without Triton, as DNABERT-2 and MosaicBERT can, remove it; torch.compile then does not work
+          - text: If the model works without Triton, as DNABERT-2 and MosaicBERT do, remove Triton. torch.compile then stops working
             command: python -m pip uninstall triton
-          - text: Or write tl.dot(q, tl.trans(k)) in place of tl.dot(q, k, trans_b=True)
+          - text: Or write tl.dot(q, tl.trans(k)) instead of tl.dot(q, k, trans_b=True)
         match: "TypeError: dot() got an unexpected keyword argument 'trans_b'"
 
       - text: has no attribute 'predict_classes'
@@ -1767,7 +1768,7 @@ causes:
         specificity: 3
         title: the code was written for Keras 2.3 or older
         fixes:
-          - text: Write x.shape in place of x._keras_shape
+          - text: Write x.shape instead of x._keras_shape
           - text: Import every layer from one Keras; do not mix keras and tensorflow.keras
         match: "AttributeError: 'Tensor' object has no attribute '_keras_shape'"
 
@@ -1786,7 +1787,7 @@ causes:
         specificity: 3
         title: TensorFlow 2.4 removed multi_gpu_model
         fixes:
-          - text: With one GPU, take the import and its call out; with more, build the model inside tf.distribute.MirroredStrategy().scope()
+          - text: With one GPU, remove the import and the call. With more, build the model inside tf.distribute.MirroredStrategy().scope()
           - text: Or go back to TensorFlow 2.3 or older, with its Keras
         match: "ImportError: cannot import name 'multi_gpu_model' from 'keras.utils'"
 
@@ -1795,7 +1796,7 @@ causes:
         specificity: 3
         title: Keras 2.2 moved the loading of weights
         fixes:
-          - text: Import saving from keras.engine, and write saving in place of topology
+          - text: Import saving from keras.engine, and write saving instead of topology
           - text: Or go back to Keras 2.1.6, with TensorFlow 1
         match: "AttributeError: module 'keras.engine.topology' has no attribute 'load_weights_from_hdf5_group'"
 
@@ -1806,7 +1807,7 @@ causes:
         specificity: 3
         title: the code was written for TensorFlow 1, and TensorFlow 2 runs eagerly
         fixes:
-          - text: Turn that off just after the import
+          - text: Turn eager execution off, right after you import TensorFlow
             command: tf.compat.v1.disable_eager_execution()
           - text: Or run it with TensorFlow 1.15, which needs Python 3.7 or older
         match: "RuntimeError: tf.placeholder() is not compatible with eager execution."
@@ -1829,7 +1830,7 @@ causes:
         fixes:
           - text: If Keras or another add-on made the import, install its release that is made for your TensorFlow; from 2.6 to 2.15, Keras has the same version number
           - text: In your own code, import from tensorflow.keras, and not from keras or tensorflow.python
-          - text: Or go back to the older TensorFlow that the project names
+          - text: Or go back to the older TensorFlow that the project asks for
         match: "ImportError: cannot import name 'get_config' from 'tensorflow.python.eager.context'"
 
       - text: "'ml_dtypes' has no attribute"
@@ -1839,7 +1840,7 @@ causes:
         fixes:
           - text: Upgrade JAX and ml_dtypes together
             command: python -m pip install -U jax jaxlib ml_dtypes
-          - text: To keep an old JAX or TensorFlow, install the ml_dtypes of its time; float8_e4m3b11 is in 0.2.0
+          - text: To keep an old JAX or TensorFlow, install an ml_dtypes from the same period; float8_e4m3b11 is in 0.2.0
         match: "AttributeError: module 'ml_dtypes' has no attribute 'float8_e4m3b11'"
 
       - text: module 'torch
@@ -1858,7 +1859,7 @@ causes:
         specificity: 3
         title: async is a keyword since Python 3.7
         fixes:
-          - text: Write non_blocking=True in place of async=True
+          - text: Write non_blocking=True instead of async=True
         match: "  File \"fit.py\", line 9\n    y = y.cuda(async=True)\nSyntaxError: invalid syntax"
 
       - text: not enough values to unpack (expected 3, got 2)
@@ -1877,8 +1878,8 @@ causes:
         specificity: 3
         title: Python 3.11 refuses this default in a dataclass
         fixes:
-          - text: Use Python 3.10, or upgrade the package in the last frame
-          - text: In your own class, write field(default_factory=...) in place of the object
+          - text: Use Python 3.10, or upgrade the last package in the traceback
+          - text: In your own class, write field(default_factory=...) instead of the object
         match: "ValueError: mutable default <class 'fit.Options'> for field options is not allowed: use default_factory"
 
       - text: module 'tensorflow
@@ -1888,9 +1889,9 @@ causes:
         only: exception
         title: the installed TensorFlow has no {name} in this place
         fixes:
-          - text: If the code was written for TensorFlow 1, write tf.compat.v1 in place of tf, or run it with TensorFlow 1.15
+          - text: If the code was written for TensorFlow 1, write tf.compat.v1 instead of tf, or run it with TensorFlow 1.15
           - text: If the code is newer than the installed TensorFlow, upgrade TensorFlow
-          - text: If even Session or __version__ is missing, uninstall every tensorflow package and install one again; rename any file of yours named tensorflow
+          - text: If even Session or __version__ is missing, uninstall every tensorflow package and install only one again; rename any file of yours named tensorflow
         candidates:
           - id: python.exception
             check: The name is misspelt
@@ -1904,7 +1905,7 @@ causes:
         title: the installed Keras has no {module}
         fixes:
           - text: Import the name from the module above it in tensorflow.keras, as in from tensorflow.keras.layers import LeakyReLU, or from tensorflow.keras.utils import to_categorical
-          - text: Or go back to the older Keras and TensorFlow that the project names
+          - text: Or go back to the older Keras and TensorFlow that the project asks for
         match: "ModuleNotFoundError: No module named 'keras.layers.advanced_activations'"
 
   - id: setup.extension-build
@@ -1914,8 +1915,9 @@ causes:
       A package compiled native code, at installation or on first use, and the build failed. Other ranks
       then report that the extension's .so file is missing.
     why: >-
-      Building needs more than running does: nvcc at PyTorch's CUDA version, a C++ compiler which that
-      nvcc accepts, ninja, and the headers of Python and CUDA. The compiler's first error says which is wrong.
+      The build needs nvcc at PyTorch's CUDA version, a C++ compiler which that nvcc accepts, ninja,
+      and the headers of Python and CUDA. The compiler's first error says which of these is the
+      problem.
     check: The log has a compiler error, or nvcc --version differs from torch.version.cuda
     retry: "no"
     explains: [setup.missing-library, setup.missing-module]
@@ -1926,14 +1928,14 @@ causes:
       - text: Install Python's headers
         command: sudo apt-get install python{version_python|3}-dev
         when: lacks-python-h
-      - text: This nvcc does not know the GPU; set CUDA_HOME to a newer toolkit, or name an older architecture in TORCH_CUDA_ARCH_LIST
+      - text: Set CUDA_HOME to a newer toolkit, or put an older architecture in TORCH_CUDA_ARCH_LIST. This nvcc does not support the GPU
         when: unknown-architecture
       - text: Use a gcc that this CUDA supports, by setting CC and CXX to it
         when: gcc-too-new
-      - text: Set CUDA_HOME to a toolkit of PyTorch's CUDA version; this compares them
+      - text: Set CUDA_HOME to a toolkit of PyTorch's CUDA version. This prints both versions
         command: nvcc --version; python -c 'import torch; print(torch.version.cuda)'
         unless: [lacks-python-h, gcc-too-new]
-      - text: Check that g++ is installed and suits both; PyTorch 2.1 and later need version 9 or newer, and nvcc refuses one that is newer than itself
+      - text: Check that g++ is installed, and check its version. PyTorch 2.1 and later need 9 or newer, and nvcc refuses a g++ that is newer than nvcc itself
         command: g++ --version
         unless: [lacks-python-h, unknown-architecture, gcc-too-new, windows, deepspeed]
       - text: Fix the first compiler error in the log, then build again in a fresh folder
@@ -1967,7 +1969,7 @@ causes:
           - text: Install or load the CUDA toolkit of PyTorch's version, and set CUDA_HOME to it; this prints that version
             command: python -c 'import torch; print(torch.version.cuda)'
           - text: Or install the PyTorch build for the toolkit that you have
-          - text: If only the minor versions differ, have DeepSpeed skip this check
+          - text: If only the minor versions differ, make DeepSpeed skip this check
             command: export DS_SKIP_CUDA_CHECK=1
             when: deepspeed
         match:
@@ -1988,7 +1990,7 @@ causes:
         title: the CUDA compiler, nvcc, cannot be found
         fixes:
           - text: Install or load a CUDA toolkit of PyTorch's version, and set CUDA_HOME to the folder that has bin/nvcc; in Docker, use a devel image
-          - text: If the job does not use DeepSpeed, remove it, since importing it looks for nvcc
+          - text: If the job does not use DeepSpeed, remove DeepSpeed, because it looks for nvcc when it is imported
             command: python -m pip uninstall deepspeed
             when: [deepspeed+transformers, deepspeed+accelerate]
           - text: Install ROCm, and set ROCM_HOME to its folder
@@ -2002,7 +2004,7 @@ causes:
         specificity: 4
         title: ninja is needed to build an extension, and is not on the PATH
         fixes:
-          - text: Install it in the job's environment
+          - text: Install the package in the job's environment
             command: python -m pip install ninja
         match:
           - "RuntimeError: Ninja is required to load C++ extensions"
@@ -2034,7 +2036,7 @@ causes:
         frames: '_import_module_from_library|_jit_compile'
         regex: 'torch_extensions|[/\\]build[/\\]|[/\\](?!lib)\w+\.so: cannot open'
         specificity: 4
-        title: an extension's build left no library to load
+        title: the build of an extension did not produce its library
         note: The compiler's error is in the output of the rank or run that built it.
         match:
           - |
@@ -2107,7 +2109,7 @@ causes:
         title: the compiler cannot find CUDA's header {header}
         fixes:
           - text: Set CUDA_HOME to a full CUDA toolkit of PyTorch's version, and put its bin folder first on PATH; conda's nvcc alone has no headers
-          - text: If the toolkit has the header, show it to the compiler
+          - text: If the toolkit has the header, add its folder to the compiler's search path
             command: export CPATH="$CUDA_HOME/include:$CUDA_HOME/targets/x86_64-linux/include:$CPATH"
         match: "ops.cu:4:10: fatal error: cusparse.h: No such file or directory"
 

@@ -8,13 +8,13 @@ causes:
 
   - id: host.oom
     fixes:
-      - text: Its memory climbed from {climbed_from_bytes} to {climbed_to_bytes} while it trained, which is a leak; look for lists, caches and logged tensors that grow each step
+      - text: Look for lists, caches and logged tensors that grow at each step. The job's memory climbed from {climbed_from_bytes} to {climbed_to_bytes} while it trained, which is a leak
     rules:
       - event: killed
         role: vague
         death: true
         confidence: possible
-        title: a process was killed with SIGKILL, and the sender could not be seen
+        title: a process was killed with SIGKILL, and rerail could not see who sent it
         candidates:
           - id: job.cancelled
             check: Ask whether someone, a scheduler or a script sent kill -9
@@ -23,12 +23,12 @@ causes:
         role: ruling
         confidence: certain
         title: &cgroup the job reached its cgroup's memory limit, and the kernel killed a process
-        note: &held-of-limit The limit is {limit_bytes}; the job held {job_bytes|less} when last sampled.
+        note: &held-of-limit The limit is {limit_bytes}. The job was using {job_bytes|less} at the last measurement.
       - event: killed-by-kernel
         role: ruling
         confidence: certain
         title: the machine ran out of memory, and the kernel killed a process of the job
-        note: &held-of-total The machine has {total_bytes}; the job held {job_bytes|less} when last sampled.
+        note: &held-of-total The machine has {total_bytes}. The job was using {job_bytes|less} at the last measurement.
       # Only the counts of kills could be read.
       - event: cgroup-oom-kill
         settles: host.oom
@@ -39,7 +39,7 @@ causes:
       - event: machine-oom-kill
         settles: host.oom
         death: true
-        title: a process was killed just as the kernel's OOM killer struck
+        title: a process was killed at the same time as the kernel's OOM killer ran
         note: *held-of-total
 
   - id: host.native-crash
@@ -57,7 +57,7 @@ causes:
     rules:
       - event: over-limit
         confidence: certain
-        title: the job passed its limit on CPU time or file size ({signal})
+        title: the job exceeded its limit on CPU time or file size ({signal})
 
   - id: host.disk-full
     rules:
@@ -93,14 +93,14 @@ causes:
         title: the job was ended by {signal}
       - event: lost-its-reader
         role: symptom
-        title: the job was ended by SIGPIPE, as whatever read its output had gone
+        title: the job was ended by SIGPIPE, because the program that read its output had exited
       - event: no-oom-kill
         settles: host.oom
         role: vague
         death: true
         retry: same
         title: something other than the OOM killer sent a SIGKILL
-        note: The kernel's count of out-of-memory kills did not rise, and no launcher said that it sent it.
+        note: The kernel's count of out-of-memory kills did not rise, and no launcher said that it sent the signal.
         fixes:
           - text: Ask whether a person, a scheduler, or a memory daemon such as earlyoom or systemd-oomd killed it
 
@@ -109,7 +109,7 @@ causes:
     rules:
       - event: parted-by-size
         confidence: certain
-        title: "{odd_ranks} gave {operation} another size or type than the other ranks"
+        title: "{odd_ranks} called {operation} with a different size or type than the other ranks"
         note: &account "{collectives}"
         fixes:
           - &pad
@@ -131,10 +131,10 @@ causes:
         title: rank 0 called a collective that the other ranks did not
         note: *account
         fixes:
-          - text: Move the call out of "if rank == 0", so that every rank makes it. Keep only the printing and the writing of files inside
+          - text: Move the call out of "if rank == 0", so that every rank makes it. Use that condition only for printing and for writing files
           - text: Call self.log(sync_dist=True) and trainer.save_checkpoint() on every rank, or pass rank_zero_only=True to self.log()
             when: lightning
-          - text: To evaluate on rank 0 alone under DDP, call model.module in place of model. A sharded model (FSDP, ZeRO-3) needs every rank, to evaluate and to save
+          - text: To evaluate on rank 0 alone under DDP, call model.module instead of model. A sharded model (FSDP, ZeRO-3) needs every rank, to evaluate and to save
             when: in_model
           - text: If rank 0 has left its loop early, give every rank the same number of batches
       - event: parted-and-went-on
@@ -145,17 +145,17 @@ causes:
           - *same-batches
           - *skip-together
           - &same-branch
-            text: Make every rank take the same branch. Where it depends on the data, the time or a random number, decide on one rank and broadcast the decision
+            text: Make every rank take the same branch. If the branch depends on the data, the time or a random number, decide on one rank and broadcast the decision
       - event: parted-and-stayed
         confidence: certain
-        title: "{odd_ranks} stayed in the loop while the other ranks went on"
+        title: "{odd_ranks} stayed in the loop after the other ranks had left it"
         note: *account
         fixes:
           - *same-batches
           - *same-branch
       - event: parted-by-a-call
         confidence: certain
-        title: "{odd_ranks} called another collective than the other ranks"
+        title: "{odd_ranks} called a different collective than the other ranks"
         note: *account
         fixes:
           - *same-branch
@@ -170,7 +170,7 @@ causes:
         title: "{odd_ranks} called a collective after the other ranks had finished"
         note: *account
         fixes:
-          - text: If only {odd_ranks} runs this line, make every rank run it
+          - text: If this line runs only on {odd_ranks}, make every rank run it
           - *same-batches
       - event: parted-in-a-circle
         title: the ranks wait for each other in different process groups
@@ -180,10 +180,10 @@ causes:
             when: culprit==0
           - text: Make {odd_ranks} call the same groups, in the same order, as the other ranks. Check the group argument of this call, and whether a call before it was skipped
       - event: parted-and-aborted
-        title: "{odd_ranks} was in a collective of another size than the other ranks"
+        title: "{odd_ranks} called a collective with a different size than the other ranks"
         note: *account
         fixes:
-          - text: Look for a collective that only {odd_ranks} calls, or that only it skips. A forward pass or a save of a wrapped model calls some too
+          - text: Look for a collective that is called or skipped only on {odd_ranks}. A forward pass or a save of a wrapped model also calls collectives
           - *pad
       - event: parted
         title: the ranks called different collectives
@@ -213,7 +213,7 @@ causes:
         note: "{stacks}"
       - event: hung-but-talking
         role: ruling
-        title: the job made no progress for {quiet_seconds}, though something in it still wrote output
+        title: the job made no progress for {quiet_seconds}, although it still wrote output
         note: "{stacks}"
       - event: stalled
         role: warning
@@ -221,20 +221,20 @@ causes:
         note: "{stacks}"
       # From dumps of the flight recorder, with no log that says more.
       - event: absent-from-a-collective
-        title: "{odd_ranks} did not reach a collective that the other ranks wait in"
+        title: "{odd_ranks} did not reach a collective that the other ranks are waiting in"
         note: *account
         fixes:
           - &its-output
             text: Read the output of rank {culprit}. It was stuck or slow outside any collective, or it had ended
           - &with-stacks
-            text: Run it again with the stack of every rank taken when it stalls
+            text: Run the job again, and let rerail show the stack of every rank when it hangs
             rerail_options: --hang-timeout 5m
       - event: dump-missing
-        title: the ranks wait in a collective, and not every rank left a dump
+        title: the ranks wait in a collective, and some ranks wrote no dump
         note: *account
         fixes:
           - *its-output
-          - text: Put the dumps of all nodes in one folder, and explain that
+          - text: Put the dumps of all nodes in one folder, and run "rerail explain" on that folder
           - *with-stacks
       - event: all-in-a-collective
         confidence: possible
@@ -243,7 +243,7 @@ causes:
         candidates:
           - id: dist.network
         fixes:
-          - text: If the job was stuck when it dumped, check the GPUs and the links between them
+          - text: If the job was stuck when it wrote the dumps, check the GPUs and the links between them
       # For a supervisor that has only another's output.
       - text: "; ending the job as hung"
         regex: 'no progress for (?<quiet>\S+) on '
@@ -262,7 +262,7 @@ causes:
     rules:
       - event: gpu-memory-climbed
         role: warning
-        note: It grew from {from_bytes} to {to_bytes} over {climb_seconds}, while the job went on training.
+        note: The job's GPU memory grew from {from_bytes} to {to_bytes} over {climb_seconds} of training.
 
 signs:
   - {event: guarded, role: context, tag: guarded}

@@ -22,7 +22,7 @@ causes:
         specificity: 1
         title: TensorFlow cannot decode an image
         fixes:
-          - text: Find the file by calling tf.io.decode_image(tf.io.read_file(path)) on each one; a name that ends in .jpg can hide another format or an empty file
+          - text: Find the file by calling tf.io.decode_image(tf.io.read_file(path)) on each one. A file named .jpg can be empty, or have another format
           - text: Convert that file or leave it out, then write any TFRecord files again
         match:
           - "INFO:tensorflow:Error reported to Coordinator: <class 'tensorflow.python.framework.errors_impl.InvalidArgumentError'>, Invalid JPEG data or crop window, data size 900"
@@ -32,9 +32,9 @@ causes:
         regex: 'DataLossError\b|Error reported to Coordinator: '
         severe: true
         specificity: 1
-        title: a TFRecord file is damaged, or is no TFRecord file
+        title: a TFRecord file is damaged, or is not in TFRecord format
         fixes:
-          - text: If the record is at 0, check that the pattern matches only TFRecord files, and that compression_type is the one that they were written with
+          - text: If the bad record is at position 0, check that the pattern matches only TFRecord files, and that compression_type is the one that they were written with
           - text: Otherwise copy or write the file again, and close the writer before anything reads it
         match:
           - "tensorflow.python.framework.errors_impl.DataLossError: corrupted record at 0"
@@ -87,6 +87,6 @@ causes:
         specificity: -5
         title: a thread of TensorFlow failed
         fixes:
-          - text: Start from the error on this line; later errors about a closed queue only follow from it
+          - text: Fix the error on this line first. It causes the later errors about a closed queue
         match: ["INFO:tensorflow:Error reported to Coordinator: <class 'ValueError'>, the box has no area"]
         no_match: ["INFO:tensorflow:Error reported to Coordinator: <class 'tensorflow.python.framework.errors_impl.CancelledError'>, Enqueue operation was cancelled"]

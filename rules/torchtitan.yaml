@@ -9,7 +9,7 @@ causes:
         confidence: certain
         title: the parallel degrees do not multiply to the job's {ranks} ranks
         fixes:
-          - text: Let sharding take the ranks that are left; the product of the other degrees must divide {ranks}
+          - text: Use the remaining ranks for sharding. The product of the other degrees must divide {ranks}
             command: --parallelism.data_parallel_shard_degree -1
           - text: Or start as many ranks as the degrees need; run_train.sh reads NGPU
         match: ["AssertionError: Invalid parallel dims: dp_replicate(1) * dp_shard(8) * cp(1) * tp(1) * pp(1) != WORLD_SIZE(4)"]
@@ -56,7 +56,7 @@ causes:
         regex: 'is invalid|not found'
         only: exception
         specificity: 1
-        title: the checkpoint that the settings name is not there
+        title: the checkpoint in the settings does not exist
         fixes:
           - text: Give checkpoint.initial_load_path the full path of one step-N folder, or checkpoint.load_step a step that checkpoint.folder has
         match: ["FileNotFoundError: --checkpoint.load_step=40 not found at out/checkpoint/step-40"]

@@ -6,15 +6,15 @@ causes:
         only: exception
         title: Transformer Engine has no attention kernel for these inputs on this GPU
         fixes:
-          - text: Let it choose among all its backends; in Megatron, also use --attention-backend auto
+          - text: Let Transformer Engine choose among all its backends; in Megatron, also use --attention-backend auto
             command: unset NVTE_FLASH_ATTN NVTE_FUSED_ATTN NVTE_UNFUSED_ATTN
-          - text: See why each backend was refused; often flash-attn is missing, or has a version that it does not take
+          - text: See why each backend was refused; often flash-attn is missing, or has an unsupported version
             command: export NVTE_DEBUG=1 NVTE_DEBUG_LEVEL=2
         candidates:
           - id: setup.version-mismatch
-            check: The debug output refuses the installed version of flash-attn or cuDNN
+            check: The debug output says that the installed flash-attn or cuDNN is not supported
           - id: job.bad-arguments
-            check: The debug output refuses a setting, such as context parallelism
+            check: The debug output says that a setting, such as context parallelism, is not supported
         match: ["ValueError: No dot product attention backend is available for the provided inputs."]
         no_match: ["Selected backend = FusedAttention"]
 
@@ -37,7 +37,7 @@ causes:
         specificity: 2
         title: the compiled part of Transformer Engine is not installed
         fixes: &install
-          - text: Install all its parts together (write jax in place of pytorch for JAX)
+          - text: Install all its parts together (write jax instead of pytorch for JAX)
             command: python -m pip install --no-build-isolation 'transformer_engine[pytorch]'
         match: ["FileNotFoundError: Could not find shared object file for Transformer Engine torch lib."]
         no_match: ["Transformer Engine is not installed. Falling back to Torch Norm"]
@@ -75,7 +75,7 @@ causes:
     rules:
       - text: Multiple libcudart libraries found
         only: exception
-        title: two major versions of the CUDA runtime can be loaded
+        title: the system can find two major versions of the CUDA runtime
         fixes:
           - text: Leave only PyTorch's version of CUDA on LD_LIBRARY_PATH and in the loader's cache
             command: ldconfig -p | grep libcudart

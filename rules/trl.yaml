@@ -5,7 +5,7 @@ causes:
       - text: [divisible by num_generations, divisible by the number of generation, must be divisible by the global batch size, requires at least 2 generations per prompt]
         only: exception
         confidence: certain
-        title: the batch does not divide into groups of num_generations
+        title: the batch cannot be split evenly into groups of num_generations
         fixes:
           - text: Make the per-device batch size times the number of training GPUs a multiple of num_generations
           - text: Or set num_generations to a number of 2 or more that divides the batch
@@ -74,7 +74,7 @@ causes:
       - text: Attempting to use the same CUDA device
         title: the trainer and its vLLM server are on the same GPU
         fixes:
-          - text: Give each its own GPUs with CUDA_VISIBLE_DEVICES, or use vllm_mode="colocate"
+          - text: Give the trainer and the server separate GPUs with CUDA_VISIBLE_DEVICES, or use vllm_mode="colocate"
         match: ["RuntimeError: Attempting to use the same CUDA device (UUID: 00ff) for multiple distinct roles/ranks"]
         no_match: ["Attempting to use CUDA device 0"]
 

@@ -6,7 +6,7 @@ causes:
         only: exception
         title: the job asks for more GPUs than Ray has free
         fixes:
-          - text: Set trainer.n_gpus_per_node and trainer.nnodes to what the cluster has; this shows it
+          - text: Set trainer.n_gpus_per_node and trainer.nnodes to what the cluster has. This shows the cluster's GPUs
             command: ray status
         candidates:
           - id: setup.no-gpu
@@ -70,7 +70,7 @@ causes:
         confidence: certain
         title: both ROCR_VISIBLE_DEVICES and CUDA_VISIBLE_DEVICES or HIP_VISIBLE_DEVICES are set
         fixes:
-          - text: Slurm may set both; on NVIDIA GPUs, remove the first before Ray starts
+          - text: On NVIDIA GPUs, unset ROCR_VISIBLE_DEVICES before Ray starts. Slurm may set both variables
             command: unset ROCR_VISIBLE_DEVICES
         match: ["ValueError: Please don't set ROCR_VISIBLE_DEVICES when HIP/CUDA_VISIBLE_DEVICES is set."]
         no_match: ["ROCR_VISIBLE_DEVICES=0,1"]

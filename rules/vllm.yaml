@@ -7,7 +7,7 @@ causes:
         confidence: certain
         title: vLLM's sleep mode does not work with expandable segments
         fixes:
-          - text: Take expandable_segments:True out of the allocator's settings, also in the job's script
+          - text: Remove expandable_segments:True from the allocator's settings, also in the job's script
             command: unset PYTORCH_CUDA_ALLOC_CONF PYTORCH_ALLOC_CONF
         match: ["AssertionError: Expandable segments are not compatible with memory pool."]
         no_match: ["UserWarning: expandable_segments not supported on this platform"]
@@ -47,7 +47,7 @@ causes:
         only: exception
         title: another process used the GPU while the engine measured its memory
         fixes:
-          - text: Give the engine GPUs of its own, or start it after the other processes have settled
+          - text: Give the engine GPUs of its own, or start it when the memory use of the other processes is stable
         match: ["AssertionError: Error in memory profiling. Initial free memory 40.1 GiB, current free memory 52.0 GiB."]
         no_match: ["Memory profiling takes 3.10 seconds"]
 
@@ -141,7 +141,7 @@ causes:
         title: SGLang could not record its CUDA graphs
         fixes:
           - text: Leave more memory for the graphs, with a lower --mem-fraction-static or --cuda-graph-max-bs
-          - text: Or turn the graphs off with the option that the message gives; if it still fails, the error will be plainer
+          - text: Or turn the graphs off with the option that the message gives; if it still fails, the error will be clearer
         candidates:
           - id: gpu-memory.exhausted
             check: It starts with a lower --mem-fraction-static
@@ -168,7 +168,7 @@ causes:
         role: vague
         title: the model and its weights disagree about {key}
         fixes:
-          - text: Check that the quantization setting is the checkpoint's, and merge any LoRA adapter into the weights
+          - text: Check that the quantization setting matches the checkpoint, and merge any LoRA adapter into the weights
         candidates:
           - id: setup.version-mismatch
             check: A newer version of the engine supports this model or its quantization
@@ -181,7 +181,7 @@ causes:
         retry: "no"
         title: the container does not let processes share GPU memory that is in expandable segments
         fixes:
-          - text: Take expandable_segments:True out of the allocator's settings, also in the job's script
+          - text: Remove expandable_segments:True from the allocator's settings, also in the job's script
             command: unset PYTORCH_CUDA_ALLOC_CONF PYTORCH_ALLOC_CONF
           - text: Or start the container with --cap-add SYS_PTRACE
         match: ["RuntimeError: pidfd_getfd: Operation not permitted"]

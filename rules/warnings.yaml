@@ -22,7 +22,7 @@ causes:
           The weights are still finite, but the model is not learning.
         keep_general: true
         fixes:
-          - text: Find where the loss becomes NaN or infinite, by checking torch.isfinite(loss) before backward; a lower scale cannot mend that
+          - text: Find where the loss becomes NaN or infinite, by checking torch.isfinite(loss) before backward. A lower loss scale cannot fix this
           - text: *go-back
       - {event: stopped-on-model.nan, role: ruling, confidence: certain}
       - text: "rerail: ending the job, as --stop-on model.nan"
@@ -58,17 +58,17 @@ causes:
     rules:
       - event: host-memory-leaks
         role: warning
-        title: the job's RAM grows by {step_bytes} a step, and at this rate it runs out in about {left_seconds}
+        title: the job's RAM grows by {step_bytes} per step, and at this rate it runs out in about {left_seconds}
         note: &host-figures >-
           It grew by {grown_bytes} in {grown_steps} steps. At step {step}, {bound} had {free_bytes} left of
           {limit_bytes}, which is enough for about {left_steps} more steps.
         fixes:
           - text: Look for a list, a dict or a total that gains a tensor or a batch at each step; keep loss.item(), not the loss
           - text: If it is a cache that is meant to grow, give it a limit, or check that all of it fits
-          - text: To see which line holds it, compare two snapshots of tracemalloc, or count the tensors in gc.get_objects()
+          - text: To see which line keeps the memory, compare two snapshots of tracemalloc, or count the tensors in gc.get_objects()
       - event: worker-memory-leaks
         role: warning
-        title: the RAM of the job's workers grows by {step_bytes} a step, and at this rate it runs out in about {left_seconds}
+        title: the RAM of the job's workers grows by {step_bytes} per step, and at this rate it runs out in about {left_seconds}
         note: *host-figures
         fixes:
           - text: Look for a cache or a list in the dataset that grows with each sample, since every loader worker keeps its own
@@ -84,10 +84,10 @@ causes:
     rules:
       - event: gpu-memory-leaks
         role: warning
-        title: the job's memory on GPU {gpu} grows by {step_bytes} a step, and at this rate it runs out in about {left_seconds}
+        title: the job's memory on GPU {gpu} grows by {step_bytes} per step, and at this rate it runs out in about {left_seconds}
         note: >-
-          It grew by {grown_bytes} in {grown_steps} steps. At step {step}, the card had {free_bytes} left,
-          which is enough for about {left_steps} more steps.
+          It grew by {grown_bytes} in {grown_steps} steps. At step {step}, the GPU had {free_bytes}
+          left, which is enough for about {left_steps} more steps.
       - {event: stopped-on-gpu-memory.leak, role: ruling}
       - text: "rerail: ending the job, as --stop-on gpu-memory.leak"
         role: ruling
@@ -104,18 +104,18 @@ causes:
           The job has kept {checkpoints} of them, of {checkpoint_bytes} each, and {free_bytes} is free. The
           newest is {path}.
         fixes:
-          - text: Move the older ones to another disk now; the job does not have to stop for that
-          - text: For the next run, if you need only the newest ones, set save_total_limit, which deletes the others
+          - text: Move the older checkpoints to another disk now. You do not have to stop the job
+          - text: For the next run, if you need only the newest checkpoints, set save_total_limit, which deletes the others
             when: trainer
-          - text: For the next run, if you need only the best ones, set save_top_k in ModelCheckpoint
+          - text: For the next run, if you need only the best checkpoints, set save_top_k in ModelCheckpoint
             when: lightning
           - text: For the next run, save less often, or write to a larger disk
       - event: disk-fills-steadily
         role: warning
-        title: the job writes {step_bytes} a step, and at this rate the disk is full in about {left_seconds}
+        title: the job writes {step_bytes} per step, and at this rate the disk is full in about {left_seconds}
         note: "{free_bytes} is free. The largest file that it has written is {path}."
         fixes:
-          - text: Free some space on that disk now; the job does not have to stop for that
+          - text: Free some space on that disk now. You do not have to stop the job
             command: df -h {folder}
           - text: For the next run, write less at each step, or write to a larger disk
       - {event: stopped-on-host.disk-full, role: ruling}

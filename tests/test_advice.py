@@ -112,7 +112,7 @@ CASES = [
         "Halve",
         "checkpointing|bf16",
     ),
-    case("had-room", crash(FULL.replace("2.00 GiB", "8.00 MiB").replace("1.00", "6.00")), "fitted"),
+    case("had-room", crash(FULL.replace("2.00 GiB", "8.00 MiB").replace("1.00", "6.00")), "enough free"),
     case(
         "kv-cache",
         crash("ValueError: 8192 is more than the tokens that can be stored in KV cache (2048)."),

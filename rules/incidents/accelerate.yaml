@@ -1,7 +1,7 @@
 incidents:
   - text: You can't train a model that has been loaded with `device_map='auto'` in any distributed mode
     cause: model.device
-    title: device_map="auto" spreads one model over the GPUs, but the launcher starts a process for each
+    title: device_map="auto" spreads one model over the GPUs, but the launcher starts a process for each GPU
     fixes:
       - text: To train on every GPU in parallel, remove device_map from from_pretrained(). If the model does not fit on one, use FSDP or ZeRO-3
     links: https://github.com/huggingface/transformers/issues/31557
@@ -12,7 +12,7 @@ incidents:
     title: the quantized model is not on the GPU that this process trains on
     misleads: true
     fixes:
-      - text: Load one copy on each process's own GPU, with this in from_pretrained()
+      - text: Load one copy on each process's own GPU, by passing this to from_pretrained()
         command: 'device_map={"": accelerate.PartialState().local_process_index}'
       - text: To train on one GPU that is not the first, choose it with CUDA_VISIBLE_DEVICES before Python starts
     links: [https://github.com/huggingface/accelerate/issues/2713, https://github.com/huggingface/peft/issues/414]
@@ -20,7 +20,7 @@ incidents:
 
   - text: You can't move a model that has some modules offloaded to cpu or disk
     cause: model.device
-    title: device_map left part of the model off the GPU, and the model was then moved
+    title: device_map put part of the model on the CPU or the disk, and the code then tried to move the model
     fixes:
       - text: To train, remove device_map from from_pretrained(). If the model then does not fit, load it in 4 bits, or use FSDP or ZeRO-3
       - text: To only run the model, keep device_map and remove the call of to() or cuda()
@@ -50,7 +50,7 @@ incidents:
     title: FSDP was told to wrap a layer class that this model does not have
     fixes:
       - text: Set fsdp_transformer_layer_cls_to_wrap to the class of the model's blocks, exactly as print(model) shows it, such as LlamaDecoderLayer
-      - text: If you did not ask for FSDP, an old Accelerate config turns it on. See which one is read
+      - text: If you did not ask for FSDP, look for an old Accelerate config that turns it on. This shows the config in use
         command: accelerate env
     links: [https://github.com/tatsu-lab/stanford_alpaca/issues/58, https://github.com/axolotl-ai-cloud/axolotl/issues/394]
     match: "ValueError: Could not find the transformer layer class HeronBlock in the model."
@@ -58,19 +58,19 @@ incidents:
   - text: [State` object has no attribute `distributed_type`, "'AcceleratorState' object has no attribute 'distributed_type'"]
     specificity: 1
     cause: job.bad-arguments
-    title: new TrainingArguments reset the state of an Accelerator that was still in use
+    title: creating new TrainingArguments reset an Accelerator that was still in use
     fixes:
-      - text: Make the TrainingArguments first, and only once. Make the Trainer or the Accelerator after them
+      - text: Create the TrainingArguments first, and only once. Create the Trainer or the Accelerator after them
       - text: In a notebook, restart the kernel and run the cells in order
     links: https://github.com/huggingface/accelerate/issues/2786
     match: "AttributeError: `AcceleratorState` object has no attribute `distributed_type`. This happens if `AcceleratorState._reset_state()` was called and an `Accelerator` or `PartialState` was not reinitialized."
 
   - text: series doesn't support faster communication broadband via P2P or IB
     cause: dist.network
-    title: Accelerate wants peer-to-peer and InfiniBand off on these cards
+    title: Accelerate requires peer-to-peer copies and InfiniBand to be off on these GPUs
     misleads: true
     fixes:
-      - text: Set both in the shell that starts the job
+      - text: Set both variables in the shell that starts the job
         command: export NCCL_P2P_DISABLE=1 NCCL_IB_DISABLE=1
     links: https://github.com/QwenLM/Qwen-VL/issues/447
     match: "NotImplementedError: Using RTX 4000 series doesn't support faster communication broadband via P2P or IB."
@@ -78,7 +78,7 @@ incidents:
   - text: [You can't use batches of different size with `dispatch_batches=True`, Can only concatenate tensors but got]
     specificity: 1
     cause: data.collate
-    title: with a streaming dataset, the first process reads every batch, and it cannot join these
+    title: with a streaming dataset, the first process reads every batch, and it cannot join batches of different sizes
     fixes:
       - text: Let each process read its own batches. With your own Accelerator, set this in DataLoaderConfiguration
         command: "--accelerator_config '{\"dispatch_batches\": false}'"

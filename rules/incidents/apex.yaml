@@ -7,7 +7,7 @@ incidents:
     cause: setup.missing-module
     title: Apex was installed without its compiled parts
     fixes:
-      - text: If the job does not need Apex, remove it; many libraries use it only because it is there
+      - text: If the job does not need Apex, remove it. Many libraries use it only because it is installed
         command: pip uninstall apex
         unless: megatron
       - text: Build Apex with its C++ and CUDA extensions, which needs the nvcc of PyTorch's CUDA version
@@ -38,7 +38,7 @@ incidents:
     cause: setup.version-mismatch
     title: the installed package named apex is a web toolkit, not NVIDIA's Apex
     fixes:
-      - text: Remove it
+      - text: Remove that package
         command: pip uninstall apex
       - text: If the job needs NVIDIA's Apex, then build that from its source
         command: APEX_CPP_EXT=1 APEX_CUDA_EXT=1 pip install --no-build-isolation git+https://github.com/NVIDIA/apex

@@ -4,7 +4,7 @@ incidents:
     title: this old bitsandbytes has no library for your CUDA version
     misleads: true
     fixes:
-      - text: Upgrade it. Releases from 0.43 use PyTorch's own CUDA, and work on Windows too
+      - text: Upgrade bitsandbytes. Releases from 0.43 use PyTorch's own CUDA, and work on Windows too
         command: pip install -U bitsandbytes
       - text: If it still fails, see which library it looks for
         command: python -m bitsandbytes
@@ -16,7 +16,7 @@ incidents:
     cause: setup.version-mismatch
     title: Triton 3.2 removed triton.ops, which an older bitsandbytes imports
     fixes:
-      - text: Upgrade bitsandbytes, or whichever package the last frame is in
+      - text: Upgrade bitsandbytes, or the last package in the traceback if that is another one
         command: pip install -U "bitsandbytes>=0.45.2"
     links: https://github.com/bitsandbytes-foundation/bitsandbytes/issues/1492
     match: "ModuleNotFoundError: No module named 'triton.ops'"
@@ -26,9 +26,9 @@ incidents:
     title: an 8-bit matrix product of bitsandbytes failed
     retry: "no"
     fixes:
-      - text: Upgrade it. Releases before 0.45 cannot do this on an H100
+      - text: Upgrade bitsandbytes. Releases before 0.45 cannot do this on an H100
         command: pip install -U "bitsandbytes>=0.45"
-      - text: Or load the model in 4 or 16 bits in place of load_in_8bit
+      - text: Or load the model in 4 or 16 bits instead of load_in_8bit
     links: https://github.com/bitsandbytes-foundation/bitsandbytes/issues/599
     match: "Exception: cublasLt ran into an error!"
 
@@ -51,10 +51,10 @@ incidents:
     retry: "no"
     misleads: true
     fixes:
-      - text: Free the GPU first. In a notebook, restart the kernel, because an earlier copy of the model may still be loaded
-      - text: If the model should just fit, put all of it on the GPU, with this in from_pretrained()
+      - text: Free the GPU memory first. In a notebook, restart the kernel, because an earlier copy of the model may still be loaded
+      - text: If the model should fit, put all of it on the GPU, by passing this to from_pretrained()
         command: 'device_map={"": 0}'
-      - text: Otherwise use 4 bits in place of 8, or a smaller model. A model with layers on the CPU cannot train
+      - text: Otherwise use 4 bits instead of 8, or a smaller model. A model with layers on the CPU cannot train
     links: https://github.com/unslothai/unsloth/issues/1629
     match: "ValueError: Some modules are dispatched on the CPU or the disk. Make sure you have enough GPU RAM to fit the quantized model."
 
@@ -66,7 +66,7 @@ incidents:
     fixes:
       - text: Go back to an Accelerate that does not move it
         command: pip install accelerate==1.1.0
-      - text: Or upgrade the other two
+      - text: Or upgrade Transformers and bitsandbytes
         command: pip install -U transformers bitsandbytes
     links: https://github.com/zai-org/CogVLM2/issues/213
     match: |
@@ -80,9 +80,9 @@ incidents:
     cause: model.dtype
     title: FSDP cannot shard quantized weights that are stored as integers
     fixes:
-      - text: Load the model in 4 bits, and store them in the type that the rest of the model has. Put this in BitsAndBytesConfig
+      - text: Load the model in 4 bits, and store the weights in the type that the rest of the model has. Put this in BitsAndBytesConfig
         command: bnb_4bit_quant_storage=torch.bfloat16
-      - text: Models in 8 bits, GPTQ or AWQ do not work with FSDP. Start from the model that is not quantized
+      - text: Start from the model that is not quantized. Models in 8 bits, GPTQ or AWQ do not work with FSDP
     links: [https://github.com/meta-llama/llama-cookbook/issues/240, https://github.com/axolotl-ai-cloud/axolotl/issues/2250]
     match:
       - "ValueError: Cannot flatten integer dtype tensors"

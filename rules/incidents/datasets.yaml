@@ -14,9 +14,9 @@ incidents:
     cause: setup.version-mismatch
     title: this old datasets does not work with a newer fsspec
     fixes:
-      - text: Upgrade datasets; below 4, loading scripts still work. In a notebook, restart the kernel after that
+      - text: Upgrade datasets. Loading scripts still work in versions before 4. In a notebook, restart the kernel after that
         command: pip install -U "datasets>=2.16,<4" fsspec
-      - text: Or keep it, and go back to an older fsspec
+      - text: Or keep datasets, and go back to an older fsspec
         command: pip install fsspec==2023.9.2
     links: [https://github.com/huggingface/datasets/issues/6352, https://github.com/googlecolab/colabtools/issues/5338]
     match:
@@ -31,9 +31,9 @@ incidents:
     cause: setup.version-mismatch
     title: a newer datasets wrote this data, with the feature type {feature}
     fixes:
-      - text: Upgrade it; the type List needs 4.0
+      - text: Upgrade datasets. The type List needs 4.0
         command: pip install -U datasets
-      - text: If you must stay on the older one, a newer one may only have written the cache. Use a separate cache
+      - text: If you must keep the older datasets, use a separate cache. A newer version may have written only the cache, not the data
         command: export HF_DATASETS_CACHE=~/.cache/huggingface/datasets-old
     links: https://github.com/huggingface/lerobot/issues/1571
     match: "ValueError: Feature type 'List' not found. Available feature types: ['Value', 'Sequence']"
@@ -59,7 +59,7 @@ incidents:
     cause: setup.missing-module
     title: datasets 4 reads audio with torchcodec
     fixes:
-      - text: Install FFmpeg, and the torchcodec release that is made for your PyTorch. Its README has the table
+      - text: Install FFmpeg, and the torchcodec release that is made for your PyTorch. The README of torchcodec lists the versions
       - text: Or go back to datasets 3, which needs neither
         command: pip install "datasets[audio]<4"
     links: https://github.com/huggingface/datasets/issues/7678
@@ -73,7 +73,7 @@ incidents:
     fixes:
       - text: Install FFmpeg with its shared libraries
         command: conda install -c conda-forge "ffmpeg<8"
-      - text: Install the torchcodec release that is made for your PyTorch. Its README has the table
+      - text: Install the torchcodec release that is made for your PyTorch. The README of torchcodec lists the versions
       - text: Or go back to datasets 3, which does not use it
         command: pip install "datasets[audio]<4"
     links: https://github.com/huggingface/datasets/issues/7707
@@ -100,7 +100,7 @@ incidents:
   - text: " but got length "
     regex: 'ArrowInvalid: Column \d+ named (?<column>\S+) expected length \d+ but got length'
     cause: data.collate
-    title: a batched map() gave {column} another number of rows than the other columns have
+    title: a batched map() gave {column} a different number of rows than the other columns have
     fixes:
       - text: If the function splits or joins samples, drop the old columns in that map()
         command: remove_columns=dataset.column_names
@@ -136,16 +136,16 @@ incidents:
     title: a field of the data does not have the same type in every record
     fixes:
       - text: Give each field one type. In chat data, content must be a string in every message, or a list in every message
-      - text: If the file is one big JSON list, check that it is valid JSON. As JSON Lines, the error names the field
+      - text: If the file is one big JSON list, check that it is valid JSON. If you convert it to JSON Lines, the error names the field
     links: [https://github.com/tloen/alpaca-lora/issues/239, https://github.com/huggingface/datasets/issues/7322]
     match: "pyarrow.lib.ArrowInvalid: cannot mix list and non-list, non-null values"
 
   - text: Couldn't cast array of type
     regex: 'Couldn''t cast array of type .+ to null\b'
     cause: data.corrupt
-    title: a column was empty in the first rows, so datasets took its type to be null
+    title: a column was empty in the first rows, so datasets gave it the type null
     fixes:
-      - text: State the types, with features=Features(...) in load_dataset() or map()
+      - text: Set the types, with features=Features(...) in load_dataset() or map()
     links: [https://github.com/huggingface/datasets/issues/5525, https://github.com/huggingface/datasets/issues/7222]
     match: "TypeError: Couldn't cast array of type string to null"
 
@@ -160,11 +160,11 @@ incidents:
 
   - text: [NonMatchingSplitsSizesError, ExpectedMoreSplits]
     cause: data.corrupt
-    title: the data does not have the splits or sizes that the dataset's card records
+    title: the splits or sizes of the data do not match the dataset card
     fixes:
       - text: Upgrade datasets. Older releases mix up a dataset's configurations
         command: pip install -U "datasets>=2.20"
-      - text: If a download was cut off, pass download_mode="force_redownload" once
+      - text: If a download did not finish, pass download_mode="force_redownload" once
       - text: Only if you chose some of the files on purpose, pass verification_mode="no_checks"
     links: [https://github.com/EleutherAI/lm-evaluation-harness/issues/1311, https://github.com/huggingface/datasets/pull/6925]
     match: "datasets.exceptions.NonMatchingSplitsSizesError: [{'expected': SplitInfo(name='train', num_examples=90), 'recorded': SplitInfo(name='train', num_examples=30)}]"
@@ -175,7 +175,7 @@ incidents:
     fixes:
       - text: Use fewer workers, or one to see the real error. The option is num_proc, dataset_num_proc or preprocessing_num_workers
       - text: For large samples, also lower batch_size and writer_batch_size in map()
-      - text: On Windows, put the script's work under if __name__ == "__main__"
+      - text: On Windows, put the script's main code under if __name__ == "__main__"
         when: windows
     links: [https://github.com/hiyouga/LlamaFactory/issues/1914, https://github.com/unslothai/unsloth/issues/2693]
     match: "RuntimeError: One of the subprocesses has abruptly died during map operation.To debug the error, disable multiprocessing."

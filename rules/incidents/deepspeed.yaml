@@ -16,8 +16,8 @@ incidents:
     title: a layer ran while ZeRO-3 had its weight split between the ranks
     note: ZeRO-3 gathers a weight only when its layer is called inside a DeepSpeed engine. At other times the weight is empty.
     fixes:
-      - text: Pass every model to deepspeed.initialize, also a frozen teacher, reference model or text encoder, and call the engine that it returns
-      - text: Keep ZeRO-3 from splitting the frozen models as they load, with this option of accelerate launch
+      - text: Pass every model to deepspeed.initialize, including a frozen teacher, reference model or text encoder, and call the engine that it returns
+      - text: Stop ZeRO-3 from splitting the frozen models as they load, with this option of accelerate launch
         command: "--zero3_init_flag false"
         when: accelerate
       - text: 'Or use ZeRO stage 2, which keeps the weights whole; set "stage": 2 in the DeepSpeed config'
@@ -37,9 +37,9 @@ incidents:
     title: DeepSpeed could not build cpu_adam, which optimizer offload needs
     note: This message comes after the real error. That is most often a CUDA toolkit that differs from PyTorch's, or a missing Python.h or libcurand.
     fixes:
-      - text: Set CUDA_HOME to a toolkit of PyTorch's CUDA version, then build it ahead of the job. This also shows the real error
+      - text: Set CUDA_HOME to a toolkit of PyTorch's CUDA version, then build cpu_adam before you start the job. This also shows the real error
         command: DS_BUILD_CPU_ADAM=1 pip install --force-reinstall --no-deps --no-cache-dir --no-build-isolation "deepspeed==$(pip show deepspeed | sed -n 's/^Version. //p')"
-      - text: If the two CUDA versions differ only after the dot, skip DeepSpeed's check
+      - text: If the two CUDA versions differ only in the minor number, skip DeepSpeed's check
         command: export DS_SKIP_CUDA_CHECK=1
       - text: If the build lacks Python.h, install Python's headers (python3-dev on Debian and Ubuntu)
       - text: Or remove "offload_optimizer" from the DeepSpeed config; the job then needs more GPU memory
@@ -55,7 +55,7 @@ incidents:
     title: DeepSpeed found CUDA toolkit {toolkit}, and PyTorch was built with {torch_cuda}
     fixes:
       - text: Install or load CUDA toolkit {torch_cuda}, and set CUDA_HOME to its folder
-      - text: If the two versions differ only after the dot, skip DeepSpeed's check
+      - text: If the two versions differ only in the minor number, skip DeepSpeed's check
         command: export DS_SKIP_CUDA_CHECK=1
     links: https://github.com/lsdefine/simple_GRPO/issues/7
     match: "deepspeed.ops.op_builder.builder.CUDAMismatchException: >- DeepSpeed Op Builder: Installed CUDA version 12.9 does not match the version torch was compiled with 12.4, unable to compile cuda/cpp extensions without a matching cuda version."
@@ -82,7 +82,7 @@ incidents:
     title: DeepSpeed needs the CUDA compiler nvcc, and found none
     note: PyTorch's own packages have no compiler. Transformers and Accelerate may import DeepSpeed only because it is installed.
     fixes:
-      - text: Install or load a CUDA toolkit of PyTorch's CUDA version, then name its folder
+      - text: Install or load a CUDA toolkit of PyTorch's CUDA version, then set CUDA_HOME to its folder
         command: export CUDA_HOME=$(dirname "$(dirname "$(which nvcc)")")
       - text: If the job does not use DeepSpeed, remove it
         command: pip uninstall deepspeed
@@ -94,7 +94,7 @@ incidents:
     cause: job.bad-arguments
     title: DeepSpeed's train_batch_size is {global_batch}, but the job has {micro_batch} samples x {accumulation} steps x {ranks} ranks
     fixes:
-      - text: DeepSpeed sees only one rank. For more, start with deepspeed or torchrun, and call deepspeed.init_distributed() before the model loads
+      - text: Start the job with deepspeed or torchrun, and call deepspeed.init_distributed() before the model loads, if you want several ranks. DeepSpeed sees only one
         when: ranks==1
       - text: Make train_batch_size equal to that product, or remove it from the DeepSpeed config so that it is computed
       - text: With Trainer, set train_batch_size, train_micro_batch_size_per_gpu and gradient_accumulation_steps to "auto"
@@ -128,12 +128,12 @@ incidents:
       - still have inflight params
       - Cannot partition a param in flight
     cause: python.exception
-    title: ZeRO-3 fetched weights ahead for a layer that then did not run
-    note: This happens where the layers that run depend on the data, as in a mixture of experts, or change between training and evaluation.
+    title: ZeRO-3 prefetched weights for a layer that then did not run
+    note: This happens when the layers that run depend on the data, as in a mixture of experts, or change between training and evaluation.
     fixes:
       - text: Upgrade DeepSpeed, which has fixed several such cases
         command: pip install -U deepspeed
-      - text: 'Turn off fetching ahead, which is slower; set "stage3_prefetch_bucket_size": 0 in the DeepSpeed config'
+      - text: 'Set "stage3_prefetch_bucket_size": 0 in the DeepSpeed config to turn prefetching off, which is slower'
       - text: For a mixture of experts, pass the class of its block to deepspeed.utils.set_z3_leaf_modules
     links:
       - https://github.com/deepspeedai/DeepSpeed/pull/3884
@@ -177,7 +177,7 @@ incidents:
     title: a weight was split between the ranks again before gradient checkpointing could use it
     note: ZeRO-3 does this to frozen weights, as with LoRA, where checkpointing is not re-entrant.
     fixes:
-      - text: Use re-entrant checkpointing; with Trainer, pass
+      - text: Use re-entrant checkpointing. With Trainer, pass this
         command: '--gradient_checkpointing_kwargs ''{"use_reentrant": true}'''
       - text: Or upgrade DeepSpeed, which now keeps frozen weights for the second pass
         command: pip install -U deepspeed
@@ -202,7 +202,7 @@ incidents:
     fixes:
       - text: Upgrade DeepSpeed, which then loads its own checkpoints in full
         command: pip install -U "deepspeed>=0.16"
-      - text: Or, only if you trust the checkpoint, which can then run any code, turn the check off
+      - text: Or, only if you trust the checkpoint, turn the check off. The file can then run any code
         command: export TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD=1
     links: https://github.com/axolotl-ai-cloud/axolotl/issues/2610
     match: "_pickle.UnpicklingError: Weights only load failed. WeightsUnpickler error: Unsupported global: GLOBAL deepspeed.runtime.zero.config.ZeroStageEnum was not an allowed global by default."
@@ -212,8 +212,8 @@ incidents:
     cause: dist.rendezvous
     title: DeepSpeed looked for MPI because no launcher had set RANK and WORLD_SIZE
     fixes:
-      - text: Start the script with deepspeed or torchrun in place of python, even for one GPU
-      - text: With accelerate launch, add
+      - text: Start the script with deepspeed or torchrun instead of python, even for one GPU
+      - text: With accelerate launch, add this option
         command: "--use_deepspeed"
         when: accelerate
       - text: Only if you start the job with mpirun, install the module
@@ -245,7 +245,7 @@ incidents:
     misleads: true
     cause: checkpoint.mismatch
     title: the checkpoint holds empty weights, saved while ZeRO-3 or FSDP had them split
-    note: The trained values are not in this file. Keep the global_step folders, which hold them under ZeRO-3.
+    note: The trained values are not in this file. Keep the global_step folders, because ZeRO-3 stores the values there.
     fixes:
       - text: In the checkpoint's folder, join the parts, then load the result
         command: python zero_to_fp32.py . joined
@@ -283,9 +283,9 @@ incidents:
   - text: You are using ZeRO-Offload with a client provided optimizer
     misleads: true
     cause: job.bad-arguments
-    title: optimizer offload wants DeepSpeed's own CPU optimizer
+    title: optimizer offload needs DeepSpeed's own CPU optimizer
     fixes:
-      - text: Use deepspeed.ops.adam.DeepSpeedCPUAdam in place of your Adam or AdamW
+      - text: Use deepspeed.ops.adam.DeepSpeedCPUAdam instead of your Adam or AdamW
       - text: Or keep your optimizer, which is slower, with this in the DeepSpeed config
         command: '"zero_force_ds_cpu_optimizer": false'
       - text: Or go back to the last DeepSpeed without this check
@@ -328,7 +328,7 @@ incidents:
     cause: model.shape
     title: the embedding is smaller than the pad token's id
     fixes:
-      - text: Under ZeRO-3 a weight is empty outside DeepSpeed's engine. Start the job with the deepspeed launcher, and pass every model through the engine, or use ZeRO stage 2
+      - text: Start the job with the deepspeed launcher and pass every model through DeepSpeed's engine, or use ZeRO stage 2. Under ZeRO-3, a weight is empty outside the engine
       - text: Otherwise make pad_token_id smaller than vocab_size in the model's config, and use the model's own tokenizer
     links: [https://github.com/huggingface/transformers/issues/15244, https://github.com/OpenGVLab/InternVL/issues/179]
     match: "AssertionError: Padding_idx must be within num_embeddings"

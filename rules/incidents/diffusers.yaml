@@ -13,7 +13,7 @@ incidents:
     cause: setup.version-mismatch
     title: this example script is newer than the installed {library}
     fixes:
-      - text: Take the script from the repository's tag v{installed}
+      - text: Use the version of the script from the repository's tag v{installed}
       - text: Or install the library from the checkout that the script came from. Run this in its top folder
         command: pip install -e .
     links: https://github.com/huggingface/diffusers/pull/1550
@@ -36,7 +36,7 @@ incidents:
     title: the model has no {variant} variant of these weights
     fixes:
       - text: Remove variant= from from_pretrained(), or --variant from the command. The precision is a separate option
-      - text: If the folder has that variant in several shards, upgrade Diffusers
+      - text: If that variant is split into several files, upgrade Diffusers
         command: pip install -U diffusers
     links: https://github.com/huggingface/diffusers/issues/10928
     match: "OSError: Error no file named diffusion_pytorch_model.fp16.bin found in directory weights/unet."
@@ -47,7 +47,7 @@ incidents:
     cause: model.dtype
     title: the parts of the pipeline have different precisions
     fixes:
-      - text: During training, call the pipeline inside with torch.autocast("cuda")
+      - text: During training, call the pipeline inside a "with torch.autocast("cuda")" block
       - text: Otherwise load each part that you pass in, such as the VAE, in the pipeline's precision
     links: https://github.com/huggingface/diffusers/pull/6259
     match: |
@@ -61,7 +61,7 @@ incidents:
     cause: model.dtype
     title: the images and the VAE have different precisions
     fixes:
-      - text: Cast the images to the VAE's type, and the latents back after it. SDXL's own VAE must stay in float32
+      - text: Cast the images to the VAE's type, and cast the latents back afterwards. SDXL's own VAE must stay in float32
         command: vae.encode(pixel_values.to(vae.dtype))
     links: https://github.com/huggingface/diffusers/issues/4619
     match: |

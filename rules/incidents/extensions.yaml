@@ -10,7 +10,7 @@ incidents:
     cause: setup.missing-module
     title: the project's compiled extension is not built
     fixes:
-      - text: Build it, in the folder that has its setup.py or make.sh, as the project's install guide says
+      - text: Build the extension, in the folder that has its setup.py or make.sh, as the project's install guide says
         command: pip install --no-build-isolation -e .
       - text: If you have built it, delete its build folder, and build it again in this environment with CUDA_HOME set; without nvcc, many projects skip the compiled part
       - text: If it is installed, run the job from another folder, so that Python does not import the unbuilt source
@@ -26,7 +26,7 @@ incidents:
     cause: setup.missing-module
     title: the compiled module {module} is not built
     fixes:
-      - text: Build it, in the folder that has its setup.py or make.sh, as the project's install guide says
+      - text: Build the extension, in the folder that has its setup.py or make.sh, as the project's install guide says
         command: pip install --no-build-isolation -e .
       - text: If you have built it, delete its build folder, and build it again in this environment with CUDA_HOME set; without nvcc, many projects skip the compiled part
       - text: If it is installed, run the job from another folder, so that Python does not import the unbuilt source
@@ -42,7 +42,7 @@ incidents:
     cause: setup.abi-mismatch
     title: the extension was built without CUDA
     fixes:
-      - text: Delete its build folder, and build it again where nvcc and the GPU are visible; in a Docker build, set FORCE_CUDA=1
+      - text: Delete the extension's build folder, and build it again where nvcc and the GPU are visible; in a Docker build, set FORCE_CUDA=1
       - text: Before that, set CUDA_HOME to a toolkit of PyTorch's CUDA version; this must print True and a folder
         command: python -c 'import torch, torch.utils.cpp_extension as e; print(torch.cuda.is_available(), e.CUDA_HOME)'
     links: https://github.com/facebookresearch/maskrcnn-benchmark/issues/230
@@ -55,7 +55,7 @@ incidents:
     cause: setup.extension-build
     title: the extension uses AT_CHECK, which PyTorch 1.5 removed
     fixes:
-      - text: In its C++ and CUDA files, write TORCH_CHECK in place of AT_CHECK
+      - text: In the extension's C++ and CUDA files, write TORCH_CHECK instead of AT_CHECK
     links: https://github.com/pytorch/pytorch/issues/36581
     match: "ops.cu(9): error: identifier \"AT_CHECK\" is undefined"
 

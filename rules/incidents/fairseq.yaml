@@ -4,7 +4,7 @@ incidents:
     cause: setup.version-mismatch
     title: fairseq 0.12 does not work on Python 3.11 or newer
     fixes:
-      - text: Make the environment with Python 3.10, and with a pip that takes fairseq's old requirements
+      - text: Make the environment with Python 3.10, and with a pip that accepts fairseq's old requirements
         command: conda create -n fairseq python=3.10 "pip<24.1"
     links: https://github.com/facebookresearch/fairseq/issues/5012
     match: "ValueError: mutable default <class 'fairseq.dataclass.configs.CommonConfig'> for field common is not allowed: use default_factory"

@@ -6,7 +6,7 @@ incidents:
     cause: setup.abi-mismatch
     title: flash-attn was built for another version of PyTorch
     fixes:
-      - text: Install flash-attn again without pip's cache, so that it takes the build for this PyTorch
+      - text: Install flash-attn again without pip's cache, so that pip gets the build for this PyTorch
         command: pip install --force-reinstall --no-deps --no-cache-dir --no-build-isolation flash-attn
       - text: With PyTorch 2.6 or older, use the release before 2.8
         command: pip install --no-deps --no-cache-dir --no-build-isolation flash-attn==2.7.4.post1
@@ -42,7 +42,7 @@ incidents:
       - text: Load the model with PyTorch's own attention, which takes both kinds of mask
         command: attn_implementation="sdpa"
       - text: Or install the version of Transformers that the model's code was written for
-      - text: In your own call, pass int32 running totals of the lengths that start with 0, one more than there are sequences
+      - text: In your own call, pass the cumulative lengths as int32. They start with 0, so there is one more value than there are sequences
     links:
       - https://github.com/Dao-AILab/flash-attention/issues/742
       - https://github.com/Dao-AILab/flash-attention/issues/880
@@ -52,7 +52,7 @@ incidents:
       - No module named 'dropout_layer_norm'
       - dropout_add_layer_norm is not installed
     cause: setup.missing-module
-    title: flash-attn's fused layer norm is a separate build
+    title: flash-attn's fused layer norm must be built separately
     fixes:
       - text: Build it from flash-attn's source, which needs nvcc
         command: MAX_JOBS=4 pip install --no-build-isolation "git+https://github.com/Dao-AILab/flash-attention#subdirectory=csrc/layer_norm"
@@ -64,7 +64,7 @@ incidents:
       - No module named 'fused_dense_lib'
       - fused_dense is not installed
     cause: setup.missing-module
-    title: flash-attn's fused dense layer is a separate build
+    title: flash-attn's fused dense layer must be built separately
     fixes:
       - text: Build it from flash-attn's source, which needs nvcc
         command: MAX_JOBS=4 pip install --no-build-isolation "git+https://github.com/Dao-AILab/flash-attention#subdirectory=csrc/fused_dense_lib"

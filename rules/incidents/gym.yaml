@@ -16,7 +16,7 @@ incidents:
     cause: setup.version-mismatch
     title: Gym 0.26 removed env.seed()
     fixes:
-      - text: Write env.reset(seed=seed) in its place
+      - text: Write env.reset(seed=seed) instead
       - text: Or go back to a Gym with the old interface
         command: pip install gym==0.25.2
     links: https://github.com/Khrylx/PyTorch-RL/issues/37

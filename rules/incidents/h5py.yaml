@@ -3,11 +3,11 @@ incidents:
     frames: '\A\z'
     confidence: possible
     cause: setup.version-mismatch
-    title: text that is already a str was decoded, as old Keras does with h5py 3
+    title: the code called decode() on a str, as old Keras does with h5py 3
     fixes:
-      - text: If it comes while Keras loads an .h5 file, go back to h5py 2
+      - text: If this happens while Keras loads an .h5 file, go back to h5py 2
         command: pip install h5py==2.10.0
-      - text: In your own code, take the .decode() out
+      - text: In your own code, remove the call to .decode()
     candidates:
       - id: python.exception
         check: The line is your own, and reads no HDF5 file
@@ -19,7 +19,7 @@ incidents:
     cause: setup.version-mismatch
     title: h5py 3 removed Dataset.value
     fixes:
-      - text: Write [()] in place of .value
+      - text: Write [()] instead of .value
       - text: Or go back to h5py 2
         command: pip install h5py==2.10.0
     links: https://github.com/facebookresearch/VideoPose3D/issues/198

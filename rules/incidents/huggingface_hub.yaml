@@ -2,7 +2,7 @@ incidents:
   - text: [Repo id must be in the form, Repo id must use alphanumeric chars]
     regex: ': ''(?<path>(?:/|\.\.?/|[A-Za-z]:[/\\]|[^''/]+/[^''/]+/)[^'']*)'''
     cause: data.missing-file
-    title: there is no folder {path}, so the path was taken for a Hub name
+    title: there is no folder {path}, so the path was treated as a name on the Hub
     misleads: true
     fixes:
       - text: Check the path from the job's working folder, on the machine or in the container where it runs. It must be a folder, not a file
@@ -15,9 +15,9 @@ incidents:
     cause: data.download
     title: the Hub cannot be reached, and the files are not in the cache
     fixes:
-      - text: Download the model where there is a network, with hf download. Then give its folder to the job, or share the cache through HF_HOME
+      - text: Download the model on a machine with internet access, with "hf download". Then give its folder to the job, or share the cache through HF_HOME
       - text: If HF_HUB_OFFLINE or TRANSFORMERS_OFFLINE is set, unset it for the first run. If you meant a local folder, check its path
-      - text: Where the Hub is blocked, set HTTPS_PROXY, or set HF_ENDPOINT to a mirror that you trust. The mirror sees your token
+      - text: If the Hub is blocked, set HTTPS_PROXY, or set HF_ENDPOINT to a mirror that you trust. The mirror sees your token
     links: https://github.com/caoyunkang/Segment-Any-Anomaly/issues/29
     match: "OSError: We couldn't connect to 'https://huggingface.co' to load the files, and couldn't find them in the cached files."
 
@@ -35,10 +35,10 @@ incidents:
 
   - text: An error occurred while downloading using `hf_transfer`
     cause: data.download
-    title: the fast downloader hf_transfer gave up; it does not cope with an unsteady network
+    title: the fast downloader hf_transfer failed, as it does on an unstable network
     misleads: true
     fixes:
-      - text: Use the ordinary downloader, which resumes
+      - text: Use the normal downloader, which can resume a download
         command: export HF_HUB_ENABLE_HF_TRANSFER=0
     links: https://github.com/h2oai/h2ogpt/issues/1554
     match: "RuntimeError: An error occurred while downloading using `hf_transfer`. Consider disabling HF_HUB_ENABLE_HF_TRANSFER for better error handling."
@@ -49,7 +49,7 @@ incidents:
     fixes:
       - text: Accept the terms on the repository's page and wait for approval. Then log in with that account, where the job runs
         command: hf auth login
-      - text: If you did, see whose token the job uses. HF_TOKEN comes before the login, and a fine-grained token needs the right to read gated repositories
+      - text: If you have done that, see whose token the job uses. HF_TOKEN overrides the login, and a fine-grained token needs permission to read gated repositories
         command: hf auth whoami
     links: [https://github.com/zylon-ai/private-gpt/issues/1985, https://github.com/lemonade-sdk/lemonade/issues/58]
     match: "OSError: You are trying to access a gated repo."

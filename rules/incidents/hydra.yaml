@@ -29,7 +29,7 @@ incidents:
     cause: setup.version-mismatch
     title: the ANTLR runtime is too new for this OmegaConf or Hydra
     fixes:
-      - text: Install the one that they were made with; packages that parse LaTeX often replace it
+      - text: Install the ANTLR version that they need. Packages that parse LaTeX often replace it
         command: pip install antlr4-python3-runtime==4.9.3
     links: https://github.com/antlr/antlr4/issues/3895
     match: |
@@ -50,16 +50,16 @@ incidents:
   - text: "LexerNoViableAltException: "
     only: anywhere
     cause: job.bad-arguments
-    title: an override has a character that Hydra takes only inside quotes
+    title: an override has a character that Hydra accepts only inside quotes
     fixes:
-      - text: Quote that value twice, for the shell and for Hydra, as in 'name="run #1"'
-      - text: If the value looks plain, look for a stray backslash, or for Windows line ends in the script; dos2unix removes those
+      - text: 'Quote that value twice, for the shell and for Hydra, as in ''name="run #1"'''
+      - text: If the value has no special character, look for an extra backslash, or for Windows line endings in the script, which dos2unix removes
     links: https://github.com/hydra-ecosystem/hydra/issues/2891
     match: "LexerNoViableAltException: name=run#1"
 
   - text: [HydraConfig was not set, Unsupported interpolation type hydra]
     cause: job.bad-arguments
-    title: the settings read Hydra's own values, which exist only inside @hydra.main
+    title: the settings use Hydra's own values, which exist only inside @hydra.main
     fixes:
       - text: After compose(..., return_hydra_config=True), call HydraConfig.instance().set_config(cfg)
       - text: In a worker process, pass settings that the main process has already resolved with OmegaConf.resolve(cfg)

@@ -19,7 +19,7 @@ incidents:
     cause: setup.missing-library
     title: JAX could not load {library}
     fixes:
-      - text: Keep the system's CUDA from hiding the libraries that came with JAX
+      - text: Stop the system's CUDA from replacing the libraries that came with JAX
         command: unset LD_LIBRARY_PATH
       - text: If they are not installed, install JAX with them
         command: pip install -U 'jax[cuda12]'
@@ -30,9 +30,9 @@ incidents:
     cause: cuda.library-error
     title: JAX could not start cuSOLVER
     fixes:
-      - text: Leave it some memory, by stopping JAX from taking most of the GPU at the start
+      - text: Stop JAX from taking most of the GPU memory at the start, so that some is left for cuSOLVER
         command: export XLA_PYTHON_CLIENT_PREALLOCATE=false
-      - text: If that does not help, CUDA's libraries are of mixed versions; install one set, and keep the system's out
+      - text: If that does not help, install one matching set of CUDA libraries, and do not use the system's. Their versions are probably mixed
         command: pip install -U --upgrade-strategy eager 'jax[cuda12]' && unset LD_LIBRARY_PATH
     links: https://github.com/jax-ml/jax/issues/8916
     match: "RuntimeError: jaxlib/gpu/solver_kernels.cc:90: operation gpusolverDnCreate(&handle) failed: cuSolver internal error"
@@ -42,7 +42,7 @@ incidents:
     cause: setup.version-mismatch
     title: jaxlib {jaxlib_release} is too new for jax {jax_release}
     fixes:
-      - text: Install the jax of the same release
+      - text: Install the same version of jax
         command: pip install jax=={jaxlib_release}
       - text: Or, if the project needs jax {jax_release}, install jaxlib and its CUDA plugin in that version
     links: https://github.com/jax-ml/jax/issues/17638
@@ -50,10 +50,10 @@ incidents:
 
   - text: [Mismatched PJRT plugin PJRT API version, No FFI handler registered for cu, "has no attribute 'generate_pjrt_gpu_plugin_options'", "register_custom_call_target(): incompatible function arguments"]
     cause: setup.abi-mismatch
-    title: JAX's plugin for the GPU is of another release than jaxlib
+    title: JAX's plugin for the GPU and jaxlib have different versions
     misleads: true
     fixes:
-      - text: Install jaxlib and the plugin in the version of jax; for CUDA 13, write cuda13
+      - text: Install the same version of jaxlib and the plugin as of jax. For CUDA 13, write cuda13
         command: pip install "jax[cuda12]==$(pip show jax | sed -n 's/^Version:.//p')"
     links: https://github.com/ma-gilles/recovar/issues/64
     match: "RuntimeError: Unable to initialize backend 'cuda': INVALID_ARGUMENT: Mismatched PJRT plugin PJRT API version (0.60) and framework PJRT API version 0.55)."
@@ -84,7 +84,7 @@ incidents:
     title: Flax 0.11 changed the arguments of nnx.Optimizer
     fixes:
       - text: Write nnx.Optimizer(model, tx, wrt=nnx.Param), and optimizer.update(model, grads)
-      - text: Or go back to the Flax before it
+      - text: Or go back to an older Flax
         command: pip install 'flax<0.11'
     links: https://github.com/google/flax/issues/5060
     match: "TypeError: Missing required argument `wrt`. As of Flax 0.11.0 the `wrt` argument is required"
@@ -94,7 +94,7 @@ incidents:
     title: Flax 0.12 refuses layers or arrays in a plain list or dict
     fixes:
       - text: Keep them in nnx.List([...]) or nnx.Dict(...)
-      - text: Or go back to the Flax before it
+      - text: Or go back to an older Flax
         command: pip install 'flax<0.12'
     links: https://github.com/p-doom/jasmine/issues/228
     match: "ValueError: Found unexpected Arrays on value of type <class 'list'> in static attribute 'layers' of Pytree type 'Net'. This is an error starting from Flax version 0.12.0."
@@ -105,9 +105,9 @@ incidents:
     cause: setup.abi-mismatch
     title: cuDNN {loaded_cudnn} was loaded, and the framework was built for {needed_cudnn}
     fixes:
-      - text: Install a cuDNN that fits; for another CUDA than 12, change the 12
+      - text: Install a matching cuDNN. If your CUDA version is not 12, change cu12 in this command
         command: pip install "nvidia-cudnn-cu12>={needed_cudnn},=={cudnn_major}.*"
-      - text: If that one is already installed, keep the system's copy from hiding it
+      - text: If that version is already installed, stop the system's copy from being loaded first
         command: unset LD_LIBRARY_PATH
     links: https://github.com/jax-ml/jax/issues/16901
     match: "E0201 09:00:00.000000 51 cuda_dnn.cc:90] Loaded runtime CuDNN library: 9.1.0 but source was compiled with: 9.8.0."

@@ -5,7 +5,7 @@ incidents:
     title: librosa 0.10 takes the arguments of {function}() only by name
     fixes:
       - text: Name each argument in the call, as in y=audio, sr=sr, n_fft=n_fft
-      - text: Or go back to the release before it
+      - text: Or go back to NetworkX 2.3
         command: pip install librosa==0.9.2
     links: https://github.com/Hangz-nju-cuhk/Talking-Face_PC-AVS/issues/65
     match: "TypeError: mel() takes 0 positional arguments but 5 were given"

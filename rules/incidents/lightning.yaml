@@ -3,7 +3,7 @@ incidents:
     regex: 'got `(?<model>[\w.<>]+)`'
     cause: setup.version-mismatch
     title: Trainer does not see {model} as a LightningModule
-    note: lightning.pytorch and pytorch_lightning are two packages. A class from one does not count in the other.
+    note: lightning.pytorch and pytorch_lightning are two different packages. One does not accept the classes of the other.
     fixes:
       - text: Import Trainer from the same package as the model's base class, either lightning.pytorch or pytorch_lightning
       - text: If {model} is a plain nn.Module, wrap it in a LightningModule
@@ -25,7 +25,7 @@ incidents:
   - text: ReduceLROnPlateau conditioned on metric
     regex: 'conditioned on metric (?<metric>\S+) which is not available'
     cause: job.bad-arguments
-    title: the scheduler watches {metric}, which has not been logged
+    title: the scheduler monitors {metric}, which has not been logged
     fixes:
       - text: Log it with self.log("{metric}", value), or set "monitor" to a name that the message lists
       - text: 'If validation does not run every epoch, set the scheduler''s "frequency" to a multiple of check_val_every_n_epoch, with "interval": "epoch"'
@@ -39,7 +39,7 @@ incidents:
       - not found in the returned metrics
     regex: 'ModelCheckpoint\(monitor=''(?<metric>[^'']+)''\)'
     cause: job.bad-arguments
-    title: ModelCheckpoint watches {metric}, which has not been logged
+    title: ModelCheckpoint monitors {metric}, which has not been logged
     fixes:
       - text: Set monitor to a name that the message lists, or log it with self.log("{metric}", value)
       - text: If it is a validation metric, check that validation runs before the first save; see val_check_interval and check_val_every_n_epoch
@@ -94,9 +94,9 @@ incidents:
     when: lightning
     misleads: true
     cause: job.bad-arguments
-    title: the job asks for repeatable results, and {operation} cannot give them
+    title: the job asks for deterministic results, and {operation} cannot give them
     fixes:
-      - text: Let Trainer only warn about it; two runs may then differ a little
+      - text: Let Trainer only warn about this. Two runs may then give slightly different results
         command: Trainer(deterministic="warn")
     links: https://github.com/Lightning-AI/pytorch-lightning/pull/12588
     match: |
@@ -109,7 +109,7 @@ incidents:
     cause: setup.version-mismatch
     title: Lightning no longer lets a module assign self.hparams
     fixes:
-      - text: Write self.save_hyperparameters(hparams) in place of self.hparams = hparams
+      - text: Write self.save_hyperparameters(hparams) instead of self.hparams = hparams
     links:
       - https://github.com/magicleap/Atlas/issues/62
       - https://github.com/Lightning-AI/pytorch-lightning/issues/7443
@@ -123,14 +123,14 @@ incidents:
     cause: setup.version-mismatch
     title: Lightning no longer lets a module assign self.hparams
     fixes:
-      - text: Write self.save_hyperparameters(hparams) in place of self.hparams = hparams
+      - text: Write self.save_hyperparameters(hparams) instead of self.hparams = hparams
     links: https://github.com/magicleap/Atlas/issues/62
     match: 'AttributeError: can''t set attribute ''hparams'''
 
   - text: 'Early stopping conditioned on metric'
     regex: 'metric `(?<metric>[^`]+)`'
     cause: job.bad-arguments
-    title: EarlyStopping watches {metric}, which has not been logged
+    title: EarlyStopping monitors {metric}, which has not been logged
     fixes:
       - text: Set monitor to a name that the message lists, or log it with self.log("{metric}", value)
       - text: If it is a validation metric, check that Trainer has validation data with at least one batch
@@ -140,10 +140,10 @@ incidents:
   - text: 'missing 1 required positional argument: ''task'''
     regex: '(?:__new__|accuracy|precision|recall|f1_score|auroc|confusion_matrix|jaccard_index)\(\)'
     cause: setup.version-mismatch
-    title: since torchmetrics 0.11, a classification metric needs its task
+    title: since torchmetrics 0.11, a classification metric needs the argument task
     fixes:
       - text: Pass task="binary", or task="multiclass" with num_classes
-      - text: Or go back to the release before that
+      - text: Or go back to an older torchmetrics
         command: pip install "torchmetrics<0.11"
     links:
       - https://github.com/rasbt/machine-learning-book/issues/128
@@ -178,7 +178,7 @@ incidents:
 
   - text: 'method defined to run'
     regex: 'test_dataloader'
-    note: 'If it came after the last step, training itself has finished.'
+    note: If this error came after the last step, training itself has finished.
     cause: job.bad-arguments
     title: the script calls Trainer.test() and has no test data
     fixes:
@@ -189,10 +189,10 @@ incidents:
   - text: 'method defined. Lightning `Trainer` expects as minimum'
     regex: 'No `(?<method>\w+)\(\)`'
     cause: job.bad-arguments
-    title: Lightning finds no {method}()
+    title: Lightning cannot find the method {method}()
     fixes:
       - text: Define {method}() in the LightningModule, and check its spelling and indentation
-      - text: If it is train_dataloader(), you can also pass the loader or data module to trainer.fit()
+      - text: If the missing method is train_dataloader(), you can also pass the loader or data module to trainer.fit()
       - text: Import everything from one package, either lightning.pytorch or pytorch_lightning
     links: https://github.com/akshaydudhane16/BIPNet/issues/2
     match: 'lightning.fabric.utilities.exceptions.MisconfigurationException: No `training_step()` method defined. Lightning `Trainer` expects as minimum a `training_step()`'

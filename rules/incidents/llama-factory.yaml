@@ -4,7 +4,7 @@ incidents:
     title: LLaMA-Factory dropped every sample of the dataset
     fixes:
       - text: In dataset_info.json, make formatting, columns and tags fit your records. Messages with role and content need sharegpt formatting and their own tags
-      - text: Plain text with no answers needs the stage pt, and enough text to fill cutoff_len
+      - text: For plain text with no answers, set stage to pt, and give enough text to fill cutoff_len
     links: [https://github.com/hiyouga/LlamaFactory/issues/3943, https://github.com/hiyouga/LlamaFactory/issues/7065]
     match: "RuntimeError: Cannot find valid samples, check `data/README.md` for the data format."
 
@@ -74,7 +74,7 @@ incidents:
     cause: job.bad-arguments
     title: LLaMA-Factory must be started by a launcher for this job
     fixes:
-      - text: Start it with llamafactory-cli train in place of python, and set this first
+      - text: Start the job with llamafactory-cli train instead of python, and set this first
         command: export FORCE_TORCHRUN=1
       - text: Or, without DeepSpeed, let it see only one GPU
         command: export CUDA_VISIBLE_DEVICES=0

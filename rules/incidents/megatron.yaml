@@ -1,7 +1,7 @@
 incidents:
   - text: the custom CUDA extension fused_weight_gradient_mlp_cuda module is not found
     cause: setup.missing-module
-    title: Megatron fuses the sum of gradients with a kernel of Apex, which is not installed
+    title: Megatron's fused gradient accumulation needs a kernel from Apex, which is not installed
     misleads: true
     fixes:
       - text: Turn that fusion off (gradient_accumulation_fusion=False in a configuration)
@@ -76,9 +76,9 @@ incidents:
     cause: checkpoint.mismatch
     title: the schedule's {setting} is {current} now, and {saved} in the checkpoint
     fixes:
-      - text: To go on with the new schedule, as for a longer run
+      - text: To use the new schedule, for example for a longer run, add this flag
         command: --override-opt_param-scheduler
-      - text: Or, to keep the checkpoint's schedule
+      - text: Or, to keep the checkpoint's schedule, add this flag
         command: --use-checkpoint-opt_param-scheduler
     links: https://github.com/NVIDIA-NeMo/RL/pull/3821
     match: "AssertionError: OptimizerParamScheduler: class input value 900 and checkpointvalue 600 for total number of iterations do not match"

@@ -7,7 +7,7 @@ incidents:
     note: A class is registered only when Python imports the file that defines it.
     fixes:
       - text: Name the module that defines {type} in the config's custom_imports = dict(imports=[...]), and check that the class has @register_module()
-      - text: If the project has its own copy of mmdet, mmseg or the like, install that copy from the project's root
+      - text: If the project has its own copy of mmdet, mmseg or a similar package, install that copy from the project's root
         command: pip install -e .
       - text: If {type} is built in, check its spelling, and that the config is for the installed version
     links:
@@ -23,9 +23,9 @@ incidents:
     cause: setup.version-mismatch
     title: this OpenMMLab package needs mmcv {wanted} and {limit}, and {installed} is installed
     fixes:
-      - text: Install one in that range with mim, which looks for a build for your PyTorch and CUDA
+      - text: Install an mmcv in that range with mim, which looks for a build for your PyTorch and CUDA
         command: pip uninstall -y mmcv mmcv-full; pip install openmim && mim install mmcv{wanted},{limit}
-      - text: If the project was written for mmcv 1, keep that, and install the older mmdet or mmseg that the project names
+      - text: If the project was written for mmcv 1, keep that, and install the older mmdet or mmseg that the project asks for
     links: https://github.com/open-mmlab/mmdetection/issues/12312
     match: "AssertionError: MMCV==2.2.0 is used but incompatible. Please install mmcv>=2.0.0rc4, <2.2.0."
 
@@ -35,7 +35,7 @@ incidents:
     cause: setup.version-mismatch
     title: this OpenMMLab package needs mmcv {wanted} and {limit}, and {installed} is installed
     fixes:
-      - text: Install one in that range; before 2.0 the package with the CUDA operators is named mmcv-full
+      - text: Install an mmcv in that range; before 2.0 the package with the CUDA operators is named mmcv-full
         command: pip uninstall -y mmcv mmcv-full; pip install openmim && mim install mmcv-full{wanted},{limit}
     links:
       - https://github.com/open-mmlab/mmcv/issues/2236
@@ -46,7 +46,7 @@ incidents:
     cause: setup.missing-module
     title: mmcv was installed without its compiled operators
     fixes:
-      - text: For a project that uses mmcv 1, install mmcv-full in place of mmcv
+      - text: For a project that uses mmcv 1, install mmcv-full instead of mmcv
         command: pip uninstall -y mmcv mmcv-full; pip install openmim && mim install mmcv-full
       - text: For a project that uses mmcv 2, install it again for this PyTorch
         command: pip uninstall -y mmcv mmcv-lite; pip install openmim && mim install --no-cache-dir "mmcv>=2,<2.2"
@@ -109,7 +109,7 @@ incidents:
     cause: setup.abi-mismatch
     title: mmcv was built for another PyTorch or CUDA, or without CUDA
     fixes:
-      - text: Uninstall it, and install the same version again with mim, which takes the build for your PyTorch and CUDA; before 2.0 it is named mmcv-full
+      - text: Uninstall mmcv, and install the same version again with mim, which chooses the build for your PyTorch and CUDA; before 2.0 it is named mmcv-full
         command: pip uninstall mmcv mmcv-full
       - text: If there is no such build, compile it with MMCV_WITH_OPS=1 and FORCE_CUDA=1, or go back to a PyTorch that has one
     links: https://github.com/open-mmlab/mmsegmentation/issues/124

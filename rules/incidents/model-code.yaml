@@ -7,10 +7,10 @@ incidents:
     title: the code of {tokenizer} was written for Transformers 4.33 or older
     note: From 4.34, the base class reads the vocabulary while it starts. This tokenizer loads its vocabulary only after that.
     fixes:
-      - text: Go back to that release
+      - text: Go back to Transformers 4.33
         command: pip install transformers==4.33.3
       - text: Or, in the model's tokenization_*.py, move the lines that set self.{attribute} above the call of super().__init__()
-      - text: Or download the model's newest .py files into its folder; its authors may have mended them
+      - text: Or download the model's newest .py files into its folder; its authors may have fixed them
     links: [https://github.com/baichuan-inc/Baichuan2/issues/269, https://github.com/huggingface/transformers/issues/26882]
     match:
       - "AttributeError: 'HeronTokenizer' object has no attribute 'sp_model'"
@@ -22,10 +22,10 @@ incidents:
     cause: setup.version-mismatch
     title: the model's tokenizer was written for Transformers 4.44 or older
     fixes:
-      - text: Go back to that release
+      - text: Go back to Transformers 4.33
         command: pip install transformers==4.44.2
       - text: Or add padding_side=None to the arguments of _pad() in the model's tokenization_*.py
-      - text: Or download the model's newest .py files into its folder; its authors may have mended them
+      - text: Or download the model's newest .py files into its folder; its authors may have fixed them
     links: [https://github.com/modelscope/ms-swift/issues/2151, https://github.com/Kwai-Kolors/Kolors/pull/197]
     match: "TypeError: HeronTokenizer._pad() got an unexpected keyword argument 'padding_side'"
 
@@ -47,20 +47,20 @@ incidents:
     cause: setup.version-mismatch
     title: the model's code calls a method that Transformers 4.49 removed
     fixes:
-      - text: Go back to the release before it
+      - text: Go back to MarkupSafe 2.0
         command: pip install transformers==4.48.3
-      - text: Or download the model's newest .py files into its folder; its authors may have mended them
+      - text: Or download the model's newest .py files into its folder; its authors may have fixed them
     links: https://github.com/zai-org/GLM-4/issues/716
     match: "AttributeError: 'HeronForConditionalGeneration' object has no attribute '_extract_past_from_model_output'"
 
   - text: too many values to unpack (expected 2)
     frames: 'cache_k, cache_v = kv_cache'
     cause: setup.version-mismatch
-    title: this copy of ChatGLM's code reads the cache as Transformers did before 4.42
+    title: this copy of ChatGLM's code expects the cache format of Transformers before 4.42
     fixes:
       - text: Go back to a release that it was written for
         command: pip install transformers==4.40.2
-      - text: Or download the model's newest .py files into its folder; its authors may have mended them
+      - text: Or download the model's newest .py files into its folder; its authors may have fixed them
     links: [https://github.com/zai-org/ChatGLM3/issues/1300, https://github.com/huggingface/transformers/issues/32226]
     match: |
       Traceback (most recent call last):
@@ -71,7 +71,7 @@ incidents:
   - text: too many values to unpack (expected 2)
     frames: '= self\._extract_past_from_model_output\('
     cause: setup.version-mismatch
-    title: the model's code reads the cache as Transformers does from 4.42 to 4.48
+    title: the model's code expects the cache format of Transformers 4.42 to 4.48
     fixes:
       - text: Install a release in that range
         command: pip install transformers==4.44.2
@@ -98,7 +98,7 @@ incidents:
   - text: "_set_gradient_checkpointing() got an unexpected keyword argument 'enable'"
     specificity: 1
     cause: setup.version-mismatch
-    title: the model's _set_gradient_checkpointing() has the form that older releases called
+    title: the model's _set_gradient_checkpointing() has the arguments of an older release
     fixes:
       - text: For a language model, upgrade Transformers. Later releases accept the old form again
         command: pip install "transformers>=4.36,<5"
@@ -112,7 +112,7 @@ incidents:
     cause: setup.version-mismatch
     title: this forward() was written for a Transformers that had no cache_position
     fixes:
-      - text: If the model's code is a project's own, as LLaVA's is, go back to the release before cache_position
+      - text: If the project has its own model code, as LLaVA does, go back to the release before cache_position
         command: pip install transformers==4.37.2
       - text: Or add cache_position=None to the arguments of that forward()
     links: [https://github.com/haotian-liu/LLaVA/issues/1218, https://github.com/haotian-liu/LLaVA/issues/1448]
@@ -135,7 +135,7 @@ incidents:
     cause: setup.version-mismatch
     title: "{model} has no generate(), which newer Transformers gives only to classes that inherit GenerationMixin"
     fixes:
-      - text: If the class is a project's own or comes with the model, go back to an older Transformers
+      - text: If the class comes from a project or with the model, go back to an older Transformers
         command: pip install "transformers<4.50"
       - text: Or add transformers.GenerationMixin to the bases of {model}, after PreTrainedModel
     links: [https://github.com/modelscope/ms-swift/issues/4324, https://github.com/foundation-model-stack/foundation-model-stack/pull/418]
@@ -145,7 +145,7 @@ incidents:
   - text: ["requires you to execute the", "contains custom code which must be executed"]
     misleads: true
     cause: job.bad-arguments
-    title: the model has its own code, and may not run it
+    title: the model comes with its own code, and the job has not allowed that code to run
     fixes:
       - text: If you trust the model's authors, pass trust_remote_code=True to each from_pretrained(), also for the tokenizer and the config. Their code then runs on your machine
     match: "ValueError: Loading lab/heron requires you to execute the configuration file in that repo on your local machine."
@@ -155,7 +155,7 @@ incidents:
     specificity: 1
     confidence: possible
     cause: setup.version-mismatch
-    title: LLaVA hid the error that kept it from importing {name}
+    title: LLaVA could not import {name}, and it hid the real error
     fixes:
       - text: To see the real error, remove the try and except around the imports in llava/model/__init__.py
       - text: If that error is in flash-attn, build it again for your PyTorch
@@ -172,10 +172,10 @@ incidents:
     cause: setup.version-mismatch
     title: BLIP's code and this Transformers both repeat the image for each beam
     fixes:
-      - text: Go back to a release that leaves it to BLIP
+      - text: Go back to a Transformers that does not repeat the image
         command: pip install transformers==4.16.0
       - text: Or, in BLIP's generate(), remove the call of repeat_interleave(num_beams, dim=0)
-      - text: Or set num_beams to 1, which gives other captions
+      - text: Or set num_beams to 1, which gives different captions
     links: [https://github.com/salesforce/BLIP/issues/165, https://github.com/kohya-ss/sd-scripts/issues/1149]
     match: |
       Traceback (most recent call last):
@@ -231,7 +231,7 @@ incidents:
     cause: setup.version-mismatch
     title: Transformers 4.48 removed {attribute} from its attention layers
     fixes:
-      - text: Go back to the release before it, or to the one that the project names
+      - text: Go back to Transformers 4.47, or to the version that the project asks for
         command: pip install transformers==4.47.1
       - text: Or read the sizes from the layer's config, and take rotary_emb from the model
     links: [https://github.com/OpenGVLab/OmniQuant/issues/103, https://github.com/huggingface/transformers/issues/41876]

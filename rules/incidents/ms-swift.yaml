@@ -4,7 +4,7 @@ incidents:
     cause: job.bad-arguments
     title: this ms-swift does not know {flag}
     fixes:
-      - text: If the flag is from the newest documentation, upgrade. Otherwise look up its name in the documentation of your release
+      - text: If the flag is from the newest documentation, upgrade ms-swift. Otherwise look up its name in the documentation of your release
         command: pip install -U ms-swift
     links: https://github.com/modelscope/ms-swift/issues/2713
     match: "ValueError: remaining_argv: ['--new_option', '1']"
@@ -15,7 +15,7 @@ incidents:
     cause: job.bad-arguments
     title: "{flag} belongs to another release of ms-swift"
     fixes:
-      - text: Write --sft_type for ms-swift 2, --train_type for 3, and --tuner_type for 4. See which you have
+      - text: Write --sft_type for ms-swift 2, --train_type for 3, and --tuner_type for 4. This shows your version
         command: pip show ms-swift
     links: [https://github.com/modelscope/ms-swift/issues/3763, https://github.com/modelscope/ms-swift/issues/7836]
     match: "ValueError: remaining_argv: ['--train_type', 'full']"
@@ -33,7 +33,7 @@ incidents:
     cause: job.bad-arguments
     title: ms-swift cannot tell the kind of model from its folder
     fixes:
-      - text: Pass --model_type, and --template if it asks for one. Take the values of the model that yours was made from
+      - text: Pass --model_type, and --template if it asks for one. Use the values of your model's base model
     links: https://github.com/modelscope/ms-swift/issues/2891
     match: "ValueError: Please explicitly pass the model_type. For reference, the available model_types: ['llama', 'yi']."
 
@@ -42,6 +42,6 @@ incidents:
     title: ms-swift could not encode several samples in a row
     fixes:
       - text: If the warnings above say MaxLengthError, raise --max_length, or make the images smaller with MAX_PIXELS and the videos shorter with FPS_MAX_FRAMES
-      - text: Otherwise mend the error in those warnings. A wrong image path gives this message too
+      - text: Otherwise fix the error in those warnings. A wrong image path gives this message too
     links: [https://github.com/modelscope/ms-swift/issues/7845, https://github.com/modelscope/ms-swift/issues/1263]
     match: "ValueError: Failed to retrieve the dataset. You can avoid this issue by increasing `max_length` or modifying the `truncation_strategy`."

@@ -5,7 +5,7 @@ incidents:
     title: PyTorch loaded an older NCCL than the one that it was built with
     note: The NCCL packages for different CUDA versions write the same file, so one can replace another.
     fixes:
-      - text: Remove every NCCL package, then let pip put back the one that this PyTorch requires
+      - text: Remove every NCCL package, then let pip reinstall the one that this PyTorch requires
         command: pip uninstall -y nvidia-nccl-cu11 nvidia-nccl-cu12 nvidia-nccl-cu13 && pip install torch
       - text: If it still fails, keep the system's NCCL out of the search path
         command: unset LD_LIBRARY_PATH LD_PRELOAD

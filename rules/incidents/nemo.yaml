@@ -40,7 +40,7 @@ incidents:
     cause: job.bad-arguments
     title: both the Trainer and NeMo's exp_manager set up logging or checkpoints
     fixes:
-      - text: Leave both to exp_manager; logger must be False, not None
+      - text: Let exp_manager do both. The logger must be False, not None
         command: Trainer(logger=False, enable_checkpointing=False)
     links: https://github.com/NVIDIA-NeMo/Speech/issues/1553
     match: "nemo.utils.exp_manager.LoggerMisconfigurationError: The pytorch lightning trainer that was passed to exp_manager contained a logger"
@@ -64,7 +64,7 @@ incidents:
     fixes:
       - text: Set CUDA_HOME to a toolkit no newer than the CUDA version that this shows
         command: nvidia-smi
-      - text: Or, for CUDA 12, install Numba's CUDA target, which links without the driver
+      - text: Or, for CUDA 12, install Numba's CUDA target, which does not use the driver for linking
         command: pip install -U 'numba-cuda[cu12]'
     links: https://github.com/NVIDIA-NeMo/Speech/issues/13734
     match: "numba.cuda.cudadrv.driver.LinkerError: [222] Call to cuLinkAddData results in CUDA_ERROR_UNSUPPORTED_PTX_VERSION"

@@ -31,7 +31,7 @@ incidents:
   - text: The requested array has an inhomogeneous shape
     frames: '\A(?!(?s:.*)(?:tokenization_utils|data_collator|feature_extraction_utils))'
     cause: model.shape
-    title: NumPy was asked for one array from items of different lengths
+    title: the code tried to make one NumPy array from items of different lengths
     note: NumPy before 1.24 made an array of objects here, with only a warning.
     fixes:
       - text: If the items should have one shape, pad or resize them, or find the one that differs

@@ -7,7 +7,7 @@ incidents:
     fixes:
       - text: Remove them all, then install one
         command: pip uninstall -y opencv opencv-python opencv-python-headless opencv-contrib-python opencv-contrib-python-headless; pip install opencv-python-headless
-      - text: If the error about DictValue stays, use the release before it
+      - text: If the error about DictValue remains, use this older release
         command: pip install opencv-python-headless==4.8.0.74
     links: https://github.com/opencv/opencv-python/issues/884
     match: "AttributeError: module 'cv2.dnn' has no attribute 'DictValue'"
@@ -22,7 +22,7 @@ incidents:
     fixes:
       - text: On a server, remove calls to cv2.imshow, and have Matplotlib draw to files
         command: export MPLBACKEND=Agg
-      - text: Use the OpenCV without Qt, which also ends its clash with PyQt
+      - text: Use the OpenCV without Qt, which also avoids conflicts with PyQt
         command: pip uninstall -y opencv-python opencv-contrib-python opencv-python-headless; pip install opencv-python-headless
     links:
       - https://github.com/opencv/opencv-python/issues/447
@@ -36,7 +36,7 @@ incidents:
     cause: python.exception
     title: OpenCV cannot draw on an array that was transposed or sliced
     fixes:
-      - text: Make a plain copy of the image first
+      - text: Make a contiguous copy of the image first
         command: image = np.ascontiguousarray(image)
     links: https://github.com/clovaai/CRAFT-pytorch/issues/84
     match: "TypeError: Layout of the output array img is incompatible with cv::Mat"

@@ -5,7 +5,7 @@ incidents:
     cause: dist.network
     title: NCCL failed while OpenRLHF sent the weights to vLLM
     fixes:
-      - text: Give the trainer the setting that vLLM has; with Ray, put it in the env_vars of runtime_env
+      - text: Give the trainer the same setting as vLLM. With Ray, put it in the env_vars of runtime_env
         command: export NCCL_CUMEM_ENABLE=0
       - text: Or send the weights with Gloo, which is slower (--vllm_sync_backend in older versions)
         command: --vllm.sync_backend gloo

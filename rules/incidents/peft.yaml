@@ -3,11 +3,11 @@ incidents:
     when: [lora, inputs-frozen]
     specificity: 1
     cause: model.autograd
-    title: no gradient reaches the adapter; with gradient checkpointing, the frozen embeddings cut it off
+    title: no gradient reaches the adapter, because the embeddings are frozen and gradient checkpointing is on
     fixes:
       - text: Call this before get_peft_model()
         command: model.enable_input_require_grads()
-      - text: Or use the newer kind of checkpointing
+      - text: Or use non-reentrant checkpointing
         command: "--gradient_checkpointing_kwargs '{\"use_reentrant\": false}'"
       - text: If you load a saved adapter to train it, pass is_trainable=True to PeftModel.from_pretrained()
     links: [https://github.com/lm-sys/FastChat/pull/1489, https://github.com/huggingface/peft/issues/1142]
@@ -23,9 +23,9 @@ incidents:
   - text: does not require grad and does not have a grad_fn
     frames: 'transformers[/\\]trainer\.py in training_step'
     cause: model.autograd
-    title: the loss does not depend on any weight that trains
+    title: the loss does not depend on any trainable weight
     fixes:
-      - text: With LoRA or frozen embeddings, and gradient checkpointing, call this before training
+      - text: If you use gradient checkpointing with LoRA or frozen embeddings, call this before training
         command: model.enable_input_require_grads()
       - text: If you load a saved adapter to train it, pass is_trainable=True to PeftModel.from_pretrained()
       - text: If you compute the loss yourself, check that it does not pass through argmax(), item() or detach()
@@ -40,7 +40,7 @@ incidents:
     specificity: 1
     cause: checkpoint.mismatch
     title: the checkpoint has a vocabulary of {saved_rows} tokens, and the model has {model_rows}
-    note: Training changed the number of tokens. Those rows hold trained weights, so do not skip them.
+    note: Training changed the number of tokens. The rows for those tokens contain trained weights, so do not skip them.
     fixes:
       - text: Resize the base model before you load the checkpoint or the adapter
         command: model.resize_token_embeddings({saved_rows})
@@ -64,7 +64,7 @@ incidents:
     frames: 'in load_peft_weights'
     cause: checkpoint.corrupt
     title: the adapter file was saved with no weights in it
-    note: An older checkpoint of the run may still hold them. If each has only a few bytes, the adapter must be trained again.
+    note: An older checkpoint of the run may still have the weights. If every adapter file has only a few bytes, you must train again.
     fixes:
       - text: In the training script, remove the lines that replace model.state_dict with get_peft_model_state_dict
       - text: Do not save through a torch.compile() wrapper
@@ -93,7 +93,7 @@ incidents:
     cause: job.bad-arguments
     title: LoRA's target_modules name no layer of this model
     fixes:
-      - text: Adapt every linear layer (in LLaMA-Factory, set lora_target to all)
+      - text: Apply LoRA to every linear layer (in LLaMA-Factory, set lora_target to all)
         command: target_modules="all-linear"
       - text: Or take the names from print(model). A regular expression must be one string, not a list
       - text: If you load a saved adapter, use the base model that its adapter_config.json names
@@ -115,7 +115,7 @@ incidents:
     cause: setup.version-mismatch
     title: PEFT does not recognize this model's GPTQ layers
     fixes:
-      - text: Upgrade the packages that must agree on them
+      - text: Upgrade these packages together
         command: pip install -U peft optimum transformers
       - text: Or train on the model that is not quantized, loaded in 4 bits by bitsandbytes
     links: https://github.com/QwenLM/Qwen/issues/610
@@ -146,7 +146,7 @@ incidents:
     cause: job.bad-arguments
     title: the adapter's task_type does not fit the model, so PEFT passed it {argument}
     fixes:
-      - text: Remove task_type from LoraConfig if this is a vision or speech model, or one with no head. Otherwise set the one that fits the model's class
+      - text: Remove task_type from LoraConfig if this is a vision or speech model, or one with no head. Otherwise set the task_type that matches the model's class
     links: [https://github.com/huggingface/peft/issues/1988, https://github.com/ContextualAI/gritlm/pull/21]
     match: |
       Traceback (most recent call last):

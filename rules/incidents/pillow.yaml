@@ -3,9 +3,9 @@ incidents:
       - image file is truncated
       - broken data stream when reading image file
     cause: data.corrupt
-    title: an image file is cut short or damaged
+    title: an image file is incomplete or damaged
     fixes:
-      - text: Print the path in the dataset's __getitem__ when this is raised, then fetch that file again or leave it out
+      - text: Print the path in the dataset's __getitem__ when this error happens, then download that file again or leave it out
       - text: Or let Pillow load such files; the missing part of each image is then blank
         command: from PIL import ImageFile; ImageFile.LOAD_TRUNCATED_IMAGES = True
     links:
@@ -42,6 +42,6 @@ incidents:
       - text: Go back to Pillow 6
         command: pip install 'pillow<7'
       - text: Or upgrade torchvision to 0.5 or newer
-      - text: Or write __version__ in its place in the file of the last frame
+      - text: Or write __version__ instead of PILLOW_VERSION, in the last file in the traceback
     links: https://github.com/pytorch/vision/issues/1712
     match: "ImportError: cannot import name 'PILLOW_VERSION' from 'PIL'"

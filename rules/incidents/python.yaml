@@ -4,7 +4,7 @@ incidents:
     cause: setup.version-mismatch
     title: Python 3.10 keeps {name} only in collections.abc
     fixes:
-      - text: Import {name} from collections.abc, or upgrade the package in the last frame
+      - text: Import {name} from collections.abc, or upgrade the last package in the traceback
       - text: Or use Python 3.9 or older
     links: https://github.com/eyurtsev/FlowCytometryTools/pull/31
     match:
@@ -27,9 +27,9 @@ incidents:
     cause: setup.missing-module
     title: Java is not installed, and a metric such as METEOR needs it
     fixes:
-      - text: Install it
+      - text: Install libsndfile
         command: sudo apt-get install default-jre
-      - text: Without root, take it from conda
+      - text: Without root, install Java with conda
         command: conda install -c conda-forge openjdk
     links: https://github.com/tylin/coco-caption/issues/22
     match: "FileNotFoundError: [Errno 2] No such file or directory: 'java'"

@@ -3,7 +3,7 @@ incidents:
     cause: setup.version-mismatch
     title: this Ray's command line does not work with click 8.3 or newer
     fixes:
-      - text: Go back to the click before it
+      - text: Go back to an older click
         command: pip install 'click<8.3'
     links: https://github.com/ray-project/ray/issues/56747
     match: "ValueError: <object object at 0x7f00> is not a valid Sentinel"
@@ -12,7 +12,7 @@ incidents:
     cause: dist.rendezvous
     title: the job looks for a Ray cluster, and none runs on this machine
     fixes:
-      - text: Start one first, or call ray.init() with no address
+      - text: Start a cluster first, or call ray.init() with no address
         command: ray start --head
       - text: If the cluster is on other machines, run the job on its head node
     links: https://github.com/ray-project/ray/issues/8089
@@ -24,7 +24,7 @@ incidents:
     fixes:
       - text: Start Ray before you submit the job; the dashboard needs the ray[default] package
         command: ray start --head
-      - text: If Ray runs and a proxy is set, keep local addresses away from the proxy
+      - text: If Ray runs and a proxy is set, do not use the proxy for local addresses
         command: export no_proxy=localhost,127.0.0.1,$no_proxy
     links: https://github.com/OpenRLHF/OpenRLHF/issues/415
     match: "ConnectionError: Failed to connect to Ray at address: http://127.0.0.1:8265."
@@ -44,9 +44,9 @@ incidents:
 
   - text: No available agent to submit job
     cause: dist.rendezvous
-    title: Ray's agent on the head node does not run
+    title: Ray's agent on the head node is not running
     fixes:
-      - text: It often dies at the limit on processes; raise that, then start Ray again
+      - text: Raise the limit on processes, then start Ray again. The agent often dies when it reaches that limit
         command: ulimit -u "$(ulimit -Hu)"
       - text: Read why it ended in dashboard_agent.log, in Ray's session_latest/logs folder
     links: https://github.com/verl-project/verl/issues/768
@@ -68,8 +68,8 @@ incidents:
 
   - text: URI has empty scheme
     cause: job.bad-arguments
-    title: a path for results is relative, and must be given in full
+    title: a path for results is relative, but it must be absolute
     fixes:
-      - text: Pass the path through os.path.abspath(); in Ray Tune and Ray Train it is storage_path
+      - text: Convert the path with os.path.abspath(). In Ray Tune and Ray Train, the setting is storage_path
     links: https://github.com/autogluon/autogluon/issues/4186
     match: "pyarrow.lib.ArrowInvalid: URI has empty scheme: './results'"

@@ -6,7 +6,7 @@ incidents:
     cause: cuda.library-error
     title: hipBLASLt does not support this AMD GPU or this operation
     fixes:
-      - text: Have PyTorch use plain hipBLAS; this needs PyTorch 2.4 or newer
+      - text: Make PyTorch use plain hipBLAS. This needs PyTorch 2.4 or newer
         command: export TORCH_BLAS_PREFER_HIPBLASLT=0
     links:
       - https://github.com/Comfy-Org/ComfyUI/issues/3698
@@ -21,11 +21,11 @@ incidents:
     cause: setup.arch-mismatch
     title: this build of PyTorch has no kernels for this AMD GPU
     fixes:
-      - text: On a Radeon RX 6000 or another gfx103x, use the kernels of its nearest relative
+      - text: On a Radeon RX 6000 or another gfx103x, use the kernels of the most similar GPU
         command: export HSA_OVERRIDE_GFX_VERSION=10.3.0
-      - text: On a Radeon RX 7000 or another gfx11xx, use
+      - text: On a Radeon RX 7000 or another gfx11xx, set this
         command: export HSA_OVERRIDE_GFX_VERSION=11.0.0
-      - text: For any other card, install a ROCm build of PyTorch that lists it; if the CPU has its own graphics, hide that with HIP_VISIBLE_DEVICES
+      - text: For any other GPU, install a ROCm build of PyTorch that supports it. If the CPU has an integrated GPU, hide that one with HIP_VISIBLE_DEVICES
     links:
       - https://github.com/ROCm/legacy-rocm-build/issues/2536
       - https://github.com/pytorch/pytorch/issues/164346
@@ -33,7 +33,7 @@ incidents:
 
   - text: miopenStatusInternalError
     cause: cuda.library-error
-    title: MIOpen failed inside, most often because it cannot use its cache
+    title: MIOpen had an internal error, most often because it cannot use its cache
     note: The cache is a database in your home folder. It breaks on a network disk, or when many jobs share it.
     fixes:
       - text: Give the job its own cache on the local disk of each node

@@ -3,9 +3,9 @@ incidents:
     cause: checkpoint.corrupt
     title: the file is not in safetensors format; most often it is a Git LFS pointer
     fixes:
-      - text: If the file has only about 130 bytes, fetch the real weights. Run this in the model's folder
+      - text: If the file has only about 130 bytes, download the real weights. Run this in the model's folder
         command: git lfs install && git lfs pull
-      - text: If it is large, download it again. A file from torch.save() does not become safetensors by a new name
+      - text: If the file is large, download it again. Renaming a file from torch.save() does not convert it to safetensors
     links: https://github.com/microsoft/OmniParser/issues/34
     match:
       - "safetensors_rust.SafetensorError: Error while deserializing header: HeaderTooLarge"
@@ -13,10 +13,10 @@ incidents:
 
   - text: [MetadataIncompleteBuffer, "incomplete metadata, file not fully covered", "deserializing header: HeaderTooSmall", "deserializing header: header too small"]
     cause: checkpoint.corrupt
-    title: a safetensors file is cut short
+    title: a safetensors file is incomplete
     fixes:
       - text: For a downloaded model, check the free disk space, then pass force_download=True to from_pretrained() once
-      - text: For a checkpoint of your own, the job stopped while it saved. Resume from the checkpoint before it
+      - text: If it is your own checkpoint, resume from the one before it. The job stopped while it was saving this one
     links: https://github.com/lyogavin/airllm/issues/137
     match: "safetensors_rust.SafetensorError: Error while deserializing header: MetadataIncompleteBuffer"
 
@@ -29,7 +29,7 @@ incidents:
         command: --save_safetensors false
         when: trainer
         unless: transformers>=5
-      - text: If your own module wraps the model, save with safetensors.torch.save_model() in place of save_file(). With Trainer, do that in its _save() method
+      - text: If your own module wraps the model, save with safetensors.torch.save_model() instead of save_file(). With Trainer, do that in its _save() method
       - text: With accelerator.save_state(), pass safe_serialization=False
         unless: trainer
     links: https://github.com/Improbable-AI/curiosity_redteam/issues/6
@@ -39,7 +39,7 @@ incidents:
     cause: job.bad-arguments
     title: safetensors cannot save a weight that is not contiguous
     fixes:
-      - text: Pack the weights once, right after you load the model
+      - text: Make the weights contiguous once, right after you load the model
         command: "for p in model.parameters(): p.data = p.data.contiguous()"
     links: https://github.com/huggingface/transformers/issues/28293
     match: "ValueError: You are trying to save a non contiguous tensor: `stem.weight` which is not allowed."

@@ -5,7 +5,7 @@ incidents:
     title: scikit-image 0.18 removed {name}
     fixes:
       - text: Import it from skimage.metrics, where compare_ssim is structural_similarity and compare_psnr is peak_signal_noise_ratio
-      - text: Or go back to the release before it
+      - text: Or go back to NetworkX 2.3
         command: pip install scikit-image==0.17.2
     links: https://github.com/williamfzc/stagesepx/issues/150
     match: "ImportError: cannot import name 'compare_psnr' from 'skimage.measure'"
@@ -14,9 +14,9 @@ incidents:
     misleads: true
     confidence: possible
     cause: setup.version-mismatch
-    title: SSIM took the color or batch axis for a side of the image
+    title: SSIM treated the color or batch axis as the image's height or width
     fixes:
-      - text: Pass channel_axis=-1 in place of multichannel=True, which new releases ignore
+      - text: Pass channel_axis=-1 instead of multichannel=True, which new releases ignore
       - text: Or go back to a release that takes multichannel
         command: pip install scikit-image==0.19.3
       - text: Give it one image at a time, as height, width and channels

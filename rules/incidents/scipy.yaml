@@ -19,7 +19,7 @@ incidents:
     cause: setup.version-mismatch
     title: SciPy 1.13 removed tri, tril and triu
     fixes:
-      - text: Go back to the release before it
+      - text: Go back to MarkupSafe 2.0
         command: pip install 'scipy<1.13'
       - text: Or upgrade the package that uses them, often JAX or Gensim; in your own code, take them from NumPy
     links: https://github.com/martinpacesa/BindCraft/issues/132
@@ -30,8 +30,8 @@ incidents:
     cause: setup.version-mismatch
     title: the matrix square root in the FID score failed
     fixes:
-      - text: SciPy 1.11.2 to 1.12 have this fault; install 1.11.1, or 1.13 or newer
+      - text: Install SciPy 1.11.1, or 1.13 or newer. Versions 1.11.2 to 1.12 have this bug
         command: pip install scipy==1.11.1
-      - text: Give each set more than 2048 images
+      - text: Use more than 2048 images in each set
     links: https://github.com/mseitzer/pytorch-fid/issues/103
     match: "ValueError: Imaginary component 3.5e+90"

@@ -14,6 +14,6 @@ incidents:
     fixes:
       - text: Go back to the last setuptools that has it
         command: pip install setuptools==69.5.1
-      - text: In your own code, write "import packaging.version" in place of that import
+      - text: In your own code, write "import packaging.version" instead of that import
     links: https://github.com/aws-neuron/aws-neuron-sdk/issues/893
     match: "ImportError: cannot import name 'packaging' from 'pkg_resources' (/env/site-packages/pkg_resources/__init__.py)"

@@ -5,7 +5,7 @@ incidents:
     title: the system library libnuma is not installed
     misleads: true
     fixes:
-      - text: Install it; on Red Hat systems the package is numactl-libs
+      - text: Install libnuma; on Red Hat systems the package is numactl-libs
         command: sudo apt-get install libnuma1
       - text: Or, without root, install it in the conda environment
         command: conda install -c conda-forge libnuma
@@ -19,7 +19,7 @@ incidents:
     misleads: true
     fixes:
       - text: Install SGLang in a fresh environment, and keep the PyTorch and kernels that it chooses; vLLM often needs another PyTorch
-      - text: Or install the exact versions that this says SGLang needs
+      - text: Or install the exact versions that SGLang needs, which this command lists
         command: pip check
     links: https://github.com/sgl-project/sglang/pull/13948
     match: "ImportError: /env/sgl_kernel/sm90/common_ops.abi3.so: undefined symbol: _ZN3c104cuda4stepEv"
@@ -39,7 +39,7 @@ incidents:
     cause: job.bad-arguments
     title: SGLang's memory saver does not work with expandable segments
     fixes:
-      - text: Take expandable_segments:True out of the allocator's settings, also in the job's script
+      - text: Remove expandable_segments:True from the allocator's settings, also in the job's script
         command: unset PYTORCH_CUDA_ALLOC_CONF PYTORCH_ALLOC_CONF
     links: https://github.com/fzyzcjy/torch_memory_saver/issues/24
     match: "RuntimeError: TorchMemorySaver is disabled for the current process because expandable_segments is not supported yet."
@@ -48,7 +48,7 @@ incidents:
     regex: 'CUresult error(?: +result=|: )2\b'
     only: anywhere
     cause: gpu-memory.exhausted
-    title: SGLang could not take its memory back after training
+    title: SGLang could not get its GPU memory back after training
     fixes:
       - text: Lower actor_rollout_ref.rollout.gpu_memory_utilization, and turn on the actor's param_offload and optimizer_offload
         when: verl
@@ -61,7 +61,7 @@ incidents:
     cause: gpu-memory.exhausted
     title: the weights fill SGLang's share of the GPU, and leave nothing for the KV cache
     fixes:
-      - text: In verl, that share is actor_rollout_ref.rollout.gpu_memory_utilization
+      - text: Raise SGLang's share. In verl, the setting is actor_rollout_ref.rollout.gpu_memory_utilization
         when: verl
       - text: If a larger share then runs out of memory, spread the weights over more GPUs with --tp-size
     links: https://github.com/sgl-project/sglang/issues/322

@@ -4,7 +4,7 @@ incidents:
     cause: setup.missing-module
     title: spaCy's model {model} is not installed
     fixes:
-      - text: Download it
+      - text: Download the data
         command: python -m spacy download {model}
       - text: With spaCy 3, load it by its full name, such as en_core_web_sm, and not by en
     links: https://github.com/explosion/spaCy/issues/8820

@@ -6,7 +6,7 @@ incidents:
     fixes:
       - text: Go back to the last setuptools that works with it
         command: pip install setuptools==59.5.0
-      - text: Or upgrade the package in the last frame; for PyTorch, take 1.11 or newer
+      - text: Or upgrade the last package in the traceback; for PyTorch, take 1.11 or newer
     links: https://github.com/pytorch/pytorch/issues/69894
     match: |
       Traceback (most recent call last):
@@ -20,8 +20,8 @@ incidents:
     cause: setup.version-mismatch
     title: tensorboardX 1.7 renamed log_dir to logdir
     fixes:
-      - text: Pass the folder with no name, as in SummaryWriter(path)
-      - text: Or upgrade tensorboardX, which takes both again
+      - text: Pass the folder as a positional argument, as in SummaryWriter(path)
+      - text: Or upgrade tensorboardX, which accepts both names again
         command: pip install -U tensorboardX
     links: https://github.com/r9y9/deepvoice3_pytorch/pull/159
     match: "Traceback (most recent call last):\n  File \"/env/tensorboardX/writer.py\", line 9, in _get_file_writer\nTypeError: __init__() got an unexpected keyword argument 'log_dir'"

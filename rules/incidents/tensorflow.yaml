@@ -4,7 +4,7 @@ incidents:
     cause: setup.missing-library
     title: XLA cannot find CUDA's libdevice
     fixes:
-      - text: Point it at the CUDA toolkit, the folder that has nvvm/libdevice
+      - text: Give XLA the path of the CUDA toolkit, which is the folder that has nvvm/libdevice
         command: export XLA_FLAGS=--xla_gpu_cuda_data_dir=$(dirname $(dirname $(which nvcc)))
       - text: If there is no nvcc, install it first
         command: conda install -c conda-forge cuda-nvcc
@@ -27,7 +27,7 @@ incidents:
     title: the code was written for TensorFlow 1, and TensorFlow 2 keeps {name} under compat.v1
     misleads: true
     fixes:
-      - text: Import TensorFlow like this in the file of the last frame
+      - text: Import TensorFlow like this in the last file in the traceback
         command: import tensorflow.compat.v1 as tf; tf.disable_v2_behavior()
       - text: If that file is in a package, such as an old Keras, upgrade the package
     links: https://github.com/keras-team/keras/issues/13923
@@ -47,11 +47,11 @@ incidents:
 
   - text: No module named 'keras.src.engine'
     cause: setup.version-mismatch
-    title: the code needs the inside of Keras 2, as TensorFlow Addons does, and Keras 3 is installed
+    title: the code uses private modules of Keras 2, as TensorFlow Addons does, but Keras 3 is installed
     fixes:
       - text: Go back to the last TensorFlow with Keras 2, which needs Python 3.11 or older
         command: pip install 'tensorflow==2.15.*' 'keras<3'
-      - text: Or drop TensorFlow Addons, which has ended; Keras has AdamW, GroupNormalization and F1Score itself
+      - text: Or stop using TensorFlow Addons, which is no longer maintained. Keras has AdamW, GroupNormalization and F1Score itself
     links: https://github.com/tensorflow/addons/issues/2865
     match: "ModuleNotFoundError: No module named 'keras.src.engine'"
 
@@ -59,7 +59,7 @@ incidents:
     cause: setup.version-mismatch
     title: Keras 2.13 removed keras.engine
     fixes:
-      - text: Take Layer and InputSpec from keras.layers, and Model from keras
+      - text: Import Layer and InputSpec from keras.layers, and Model from keras
       - text: Or go back to the last TensorFlow that has it, which needs Python 3.11 or older
         command: pip install 'tensorflow==2.12.*'
     links: https://github.com/keras-team/tf-keras/issues/196
@@ -71,7 +71,7 @@ incidents:
     fixes:
       - text: In your own code, use the function of keras.ops, or make the call inside a layer
       - &keras-2
-        text: For code written for Keras 2, install the tf-keras with TensorFlow's version number, and have tf.keras use it
+        text: For code written for Keras 2, install the tf-keras with TensorFlow's version number, and make tf.keras use it
         command: export TF_USE_LEGACY_KERAS=1
     links: https://github.com/serengil/retinaface/issues/97
     match: "ValueError: A KerasTensor cannot be used as input to a TensorFlow function."
@@ -99,7 +99,7 @@ incidents:
     cause: setup.version-mismatch
     title: the optimizers of Keras 3 do not take lr
     fixes:
-      - text: Write learning_rate= in place of lr=
+      - text: Write learning_rate= instead of lr=
     links: https://github.com/ageron/handson-ml2/issues/456
     match: "ValueError: Argument(s) not recognized: {'lr': 0.01}"
 
@@ -107,7 +107,7 @@ incidents:
     cause: setup.version-mismatch
     title: the optimizers of Keras 2.11 and later do not take decay
     fixes:
-      - text: Take the same optimizer from tf.keras.optimizers.legacy, which still does
+      - text: Use the same optimizer from tf.keras.optimizers.legacy, which still accepts decay
       - text: Or give learning_rate a keras.optimizers.schedules.InverseTimeDecay with decay_steps=1; weight_decay is a different thing
     links: https://github.com/AIWintermuteAI/aXeleRate/pull/66
     match: "ValueError: decay is deprecated in the new Keras optimizer, please check the docstring for valid arguments"
@@ -117,7 +117,7 @@ incidents:
     cause: setup.version-mismatch
     title: in Keras 3, {method}() does not take {argument}
     fixes:
-      - text: Take workers, use_multiprocessing and max_queue_size out of the call; a keras.utils.PyDataset takes them in its constructor
+      - text: Remove workers, use_multiprocessing and max_queue_size from the call. You can pass them to the constructor of a keras.utils.PyDataset
     links: https://github.com/pythonlessons/mltu/issues/60
     match: "TypeError: TensorFlowTrainer.fit() got an unexpected keyword argument 'workers'"
 
@@ -136,7 +136,7 @@ incidents:
     title: Keras 3 cannot read the short name of a loss or metric from this file
     misleads: true
     fixes:
-      - text: Load it with load_model(path, compile=False), then call compile(); the optimizer starts afresh
+      - text: Load the model with load_model(path, compile=False), then call compile(). The optimizer then starts with a new state
       - text: From now on, save in a file that ends in .keras
     links: https://github.com/keras-team/keras/issues/19330
     match: "TypeError: Could not locate function 'mse'. Make sure custom classes are decorated with `@keras.saving.register_keras_serializable()`."
@@ -160,7 +160,7 @@ incidents:
     cause: setup.version-mismatch
     title: TensorFlow 2.5 and older do not work with NumPy 1.20 or newer
     fixes:
-      - text: Go back to the NumPy before it
+      - text: Go back to NumPy 1.19
         command: pip install numpy==1.19.5
       - text: Or upgrade TensorFlow
     links: https://github.com/tensorflow/models/issues/9706
@@ -173,7 +173,7 @@ incidents:
     title: the installed Keras does not have {name} in this place
     fixes:
       - text: Import it from tensorflow.keras, and take every other part of Keras from there too; helpers such as to_categorical and load_img are in tensorflow.keras.utils
-      - text: Or go back to the older Keras and TensorFlow that the project names
+      - text: Or go back to the older Keras and TensorFlow that the project asks for
     links: https://github.com/bubbliiiing/ssd-keras/issues/22
     match:
       - "ImportError: cannot import name 'Adam' from 'keras.optimizers'"
@@ -183,7 +183,7 @@ incidents:
     cause: setup.version-mismatch
     title: Keras 2.3 removed metrics_tensors
     fixes:
-      - text: Write model.add_metric(loss, name) in place of model.metrics_tensors.append(loss)
+      - text: Write model.add_metric(loss, name) instead of model.metrics_tensors.append(loss)
       - text: Or go back to an older Keras, with TensorFlow 1
         command: pip install keras==2.2.4
     links: https://github.com/matterport/Mask_RCNN/issues/1754
@@ -199,7 +199,7 @@ incidents:
     title: Keras did not record a metric named {metric}
     fixes:
       - text: Use the name that was given to compile(); since Keras 2.3, metrics=["accuracy"] gives accuracy and val_accuracy, and no longer acc and val_acc
-      - text: If neither is there, pass metrics to compile() and validation data to fit(), or use val_loss
+      - text: If the metric is still missing, pass metrics to compile() and validation data to fit(), or use val_loss
     candidates:
       - id: python.exception
         check: The key is for a dictionary of your own
@@ -214,7 +214,7 @@ incidents:
     cause: setup.no-gpu
     title: TensorFlow cannot run an operation on the device that the code names
     fixes:
-      - text: Let it choose another device, with tf.ConfigProto(allow_soft_placement=True) for the session, or tf.config.set_soft_device_placement(True)
+      - text: Let TensorFlow choose another device, with tf.ConfigProto(allow_soft_placement=True) for the session, or tf.config.set_soft_device_placement(True)
       - text: If the message lists no GPU, install a GPU build of TensorFlow with the CUDA and cuDNN that it was built for
       - text: Name only GPUs that exist; the first is /gpu:0
     links: https://github.com/infocusp/tf_cnnvis/issues/14
@@ -225,7 +225,7 @@ incidents:
     title: a cuDNN layer needs a GPU, and TensorFlow sees none
     fixes:
       - text: Install a GPU build of TensorFlow (tensorflow-gpu for version 1), with the CUDA and cuDNN that it was built for
-      - text: To run on the CPU, use LSTM or GRU in place of CuDNNLSTM or CuDNNGRU
+      - text: To run on the CPU, use LSTM or GRU instead of CuDNNLSTM or CuDNNGRU
     links: https://github.com/xl-sr/CAL/issues/4
     match: "tensorflow.python.framework.errors_impl.InvalidArgumentError: No OpKernel was registered to support Op 'CudnnRNN' with these attrs."
 
@@ -237,7 +237,7 @@ incidents:
     title: no metric named {metric} was recorded
     fixes:
       - text: With Keras, use the name that was given to compile(); since 2.3, metrics=["accuracy"] gives val_accuracy, and no longer val_acc
-      - text: If neither is there, pass metrics to compile() and validation data to fit(), or use val_loss
+      - text: If the metric is still missing, pass metrics to compile() and validation data to fit(), or use val_loss
     candidates:
       - id: python.exception
         check: The key is for a dictionary of your own

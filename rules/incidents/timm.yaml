@@ -3,9 +3,9 @@ incidents:
     cause: setup.version-mismatch
     title: the model was written for an older timm, which did not pass pretrained_cfg
     fixes:
-      - text: Go back to the timm that the project names, often 0.4.12 or 0.5.4
+      - text: Go back to the timm that the project asks for, often 0.4.12 or 0.5.4
         command: pip install timm==0.5.4
-      - text: Or take pretrained_cfg and pretrained_cfg_overlay out of kwargs in the function that builds the model
+      - text: Or remove pretrained_cfg and pretrained_cfg_overlay from kwargs, in the function that builds the model
     links: https://github.com/ZK-Zhou/spikformer/issues/1
     match: "TypeError: __init__() got an unexpected keyword argument 'pretrained_cfg'"
 

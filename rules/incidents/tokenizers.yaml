@@ -2,11 +2,11 @@
 incidents:
   - text: data did not match any variant of untagged enum
     cause: setup.version-mismatch
-    title: a newer tokenizers wrote this tokenizer.json
+    title: this tokenizer.json was written by a newer version of tokenizers
     fixes:
       - text: Upgrade both packages together, because Transformers pins tokenizers
         command: pip install -U "transformers>=4.45,<5" tokenizers
-      - text: If they are new already, download the model's tokenizer.json again; its authors may have mended it
+      - text: If they are new already, download the model's tokenizer.json again; its authors may have fixed it
     links: [https://github.com/huggingface/transformers/issues/31789, https://github.com/m87-labs/moondream/issues/242]
     match: "Exception: data did not match any variant of untagged enum ModelWrapper at line 900 column 3"
 
@@ -17,7 +17,7 @@ incidents:
     fixes:
       - text: Upgrade Transformers
         command: pip install -U "transformers>=5"
-      - text: Or stay on 4, and load the tokenizer from the base model if training added no tokens
+      - text: Or keep Transformers 4, and load the tokenizer from the base model if training added no tokens
     links: https://github.com/jingyaogong/minimind/issues/578
     match: "ValueError: Tokenizer class TokenizersBackend does not exist or is not currently imported."
 
@@ -29,7 +29,7 @@ incidents:
       - text: If the model is newer than Transformers, upgrade
         command: pip install -U transformers sentencepiece
       - text: If the model brings its own tokenization_*.py, pass trust_remote_code=True to AutoTokenizer. That runs the model's code, so do it only if you trust it
-      - text: Check the spelling of tokenizer_class in tokenizer_config.json. Early LLaMA copies say LLaMATokenizer for LlamaTokenizer
+      - text: Check the spelling of tokenizer_class in tokenizer_config.json. Early LLaMA copies have LLaMATokenizer instead of LlamaTokenizer
     links: https://github.com/QwenLM/Qwen3/issues/34
     match: "ValueError: Tokenizer class HeronTokenizer does not exist or is not currently imported."
 
@@ -49,7 +49,7 @@ incidents:
     cause: data.collate
     title: the tokenizer has no pad token
     fixes:
-      - text: Pad with a token that the model already has. Take an unused special token instead if your collator masks the labels by pad token
+      - text: Pad with a token that the model already has. If your collator masks the labels that equal the pad token, use an unused special token instead of eos_token
         command: tokenizer.pad_token = tokenizer.eos_token
       - text: If you add a new token for it, also call model.resize_token_embeddings(len(tokenizer))
     links: https://github.com/stanford-crfm/BioMedLM/issues/4
@@ -59,7 +59,7 @@ incidents:
     cause: data.corrupt
     title: the tokenizer was given something that is not a string
     fixes:
-      - text: Look for None, NaN or numbers in the text column. Empty cells of a CSV file give them. Mend or filter those rows
+      - text: Look for None, NaN or numbers in the text column. Empty cells of a CSV file give them. Fix or filter those rows
       - text: If you pass a whole column of pandas or datasets, wrap it in list()
     links: https://github.com/Lightning-AI/litgpt/issues/1759
     match: "TypeError: TextEncodeInput must be Union[TextInputSequence, Tuple[InputSequence, InputSequence]]"
@@ -83,7 +83,7 @@ incidents:
     fixes:
       - text: Use the model's Instruct version, or copy chat_template from its tokenizer to yours
       - text: With TRL's SFTTrainer, set chat_template_path to a model that has a template
-      - text: If the model's folder has chat_template.jinja, this Transformers is too old to read it. Upgrade it
+      - text: If the model's folder has chat_template.jinja, upgrade Transformers. This version is too old to read that file
     links: https://github.com/sgl-project/sglang/issues/3385
     match: "ValueError: Cannot use chat template functions because tokenizer.chat_template is not set and no template argument was passed!"
 
@@ -151,9 +151,9 @@ incidents:
   - text: Tokenizer class LLaMATokenizer does not exist
     specificity: 1
     cause: setup.version-mismatch
-    title: this copy of LLaMA has an early spelling of the tokenizer's class
+    title: this copy of LLaMA uses an old spelling of the tokenizer's class name
     fixes:
       - text: In the model's tokenizer_config.json, change LLaMATokenizer to LlamaTokenizer
-      - text: Or load it with LlamaTokenizer.from_pretrained() in place of AutoTokenizer
+      - text: Or load it with LlamaTokenizer.from_pretrained() instead of AutoTokenizer
     links: https://github.com/SCIR-HI/Huatuo-Llama-Med-Chinese/issues/86
     match: "ValueError: Tokenizer class LLaMATokenizer does not exist or is not currently imported."

@@ -5,7 +5,7 @@ incidents:
     cause: setup.version-mismatch
     title: PyTorch 1.9 removed {name} from torch._six
     fixes:
-      - text: In the file of the last frame, write import collections.abc as container_abcs, and int for int_classes
+      - text: In the last file in the traceback, write import collections.abc as container_abcs, and replace int_classes with int
       - text: If timm imports it, upgrade timm
         command: pip install 'timm>=0.4.12'
       - text: Or go back to PyTorch 1.8 or older
@@ -16,7 +16,7 @@ incidents:
     cause: setup.version-mismatch
     title: PyTorch 1.9 removed zero_gradients
     fixes:
-      - text: Upgrade the package that imports it, from its repository if need be
+      - text: Upgrade the package that imports it, from its repository if necessary
       - text: "Or write it yourself: if x.grad is not None, call x.grad.detach_() and x.grad.zero_()"
       - text: Or go back to PyTorch 1.8 or older
     links: https://github.com/BorealisAI/advertorch/issues/99
@@ -49,7 +49,7 @@ incidents:
     title: PyTorch 2.0 removed torch._six
     fixes:
       - text: If a package imports it, often DeepSpeed, timm or Apex, upgrade that package
-      - text: In the file of the last frame, write from torch import inf, str for string_classes, and collections.abc for container_abcs
+      - text: In the last file in the traceback, import inf from torch. Replace string_classes with str, and container_abcs with collections.abc
       - text: Or go back to PyTorch 1
         command: pip install 'torch<2.0' 'torchvision<0.15' 'torchaudio<2.0'
     links: https://github.com/deepspeedai/DeepSpeed/issues/2845
@@ -59,7 +59,7 @@ incidents:
     cause: setup.version-mismatch
     title: PyTorch 1.13 removed the method next() of a DataLoader's iterator
     fixes:
-      - text: Write next(iterator) in place of iterator.next()
+      - text: Write next(iterator) instead of iterator.next()
     links: https://github.com/pytorch/pytorch/issues/87955
     match: "AttributeError: '_SingleProcessDataLoaderIter' object has no attribute 'next'"
 
@@ -70,7 +70,7 @@ incidents:
     cause: setup.version-mismatch
     title: PyTorch 1.0 removed load_lua
     fixes:
-      - text: If nothing calls load_lua, delete the import; otherwise use torchfile.load in its place
+      - text: If nothing calls load_lua, delete the import; otherwise use torchfile.load instead
         command: pip install torchfile
       - text: Or go back to PyTorch 0.4.1
     links: https://github.com/woozzu/tagan/issues/4

@@ -33,9 +33,9 @@ incidents:
 
   - text: 'Padding size should be less than the corresponding input dimension'
     cause: model.shape
-    title: the input is shorter than the padding that is reflected around it
+    title: the input is shorter than its reflection padding
     fixes:
-      - text: The audio is probably stereo with its channels last; convert it to mono
+      - text: Convert the audio to mono. It is probably stereo, with the channels in the last dimension
         when: channels-last
       - text: Leave out or pad the clips or images that are very small; for audio, those shorter than n_fft samples
     links:
@@ -48,8 +48,8 @@ incidents:
     cause: setup.missing-library
     title: librosa found no program that can decode this audio file
     fixes:
-      - text: Install FFmpeg, and have it on the PATH
+      - text: Install FFmpeg, and put it on the PATH
         command: conda install -c conda-forge ffmpeg
-      - text: If you have it, the file is damaged or is no audio; print its path, and leave it out
+      - text: If you have FFmpeg, the file is damaged or is not audio. Print its path, and leave it out
     links: https://github.com/CorentinJ/Real-Time-Voice-Cloning/issues/21
     match: 'audioread.exceptions.NoBackendError'

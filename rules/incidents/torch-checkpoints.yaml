@@ -27,7 +27,7 @@ incidents:
     cause: checkpoint.mismatch
     title: a part of a torch.save file was read as a plain pickle
     fixes:
-      - text: If you unpacked the checkpoint and gave data.pkl, give the original file; a .pt or .pth is a zip that must stay packed
+      - text: If you unzipped the checkpoint and loaded data.pkl, load the original file instead. A .pt or .pth file must stay zipped
       - text: Read the file with torch.load(), not pickle.load()
     links:
       - https://github.com/microsoft/LMOps/issues/94
@@ -49,7 +49,7 @@ incidents:
     cause: checkpoint.mismatch
     title: the file holds a path object from another operating system
     fixes:
-      - text: On Windows, set pathlib.PosixPath = pathlib.WindowsPath before loading, and set it back afterwards; on Linux, the other way round
+      - text: On Windows, set pathlib.PosixPath = pathlib.WindowsPath before loading, and set it back afterwards. On Linux, swap the two names
       - text: From now on, save paths as str
     links: https://github.com/KevinLTT/video2bvh/issues/41
     match: 'NotImplementedError: cannot instantiate ''PosixPath'' on your system'
@@ -57,7 +57,7 @@ incidents:
   - text: '''NoneType'' object has no attribute ''seek'''
     misleads: true
     cause: data.missing-file
-    title: torch.load() got None in place of a path
+    title: torch.load() got None instead of a path
     fixes:
       - text: Give the checkpoint's path; the option or setting that should hold it is not set
     links: https://github.com/sgrvinod/a-PyTorch-Tutorial-to-Image-Captioning/issues/124
@@ -71,8 +71,8 @@ incidents:
     cause: checkpoint.mismatch
     title: a dictionary, probably the checkpoint, has no entry {key}
     fixes:
-      - text: Check that it is the file that this option wants; resuming needs a checkpoint of this program, not pretrained weights
-      - text: If the file holds bare weights, pass all of it to model.load_state_dict(), without ["{key}"]
+      - text: Check that this is the right kind of file. To resume, you need a checkpoint from this program, not pretrained weights
+      - text: If the file has only weights, pass all of it to model.load_state_dict(), without ["{key}"]
     links:
       - https://github.com/antoyang/TubeDETR/issues/5
       - https://github.com/jwyang/faster-rcnn.pytorch/issues/332
@@ -106,7 +106,7 @@ incidents:
     title: a newer PyTorch saved this file
     fixes:
       - text: Upgrade to the PyTorch that saved it; a file of version 3 needs 1.6 or newer
-      - text: Or load it there, and save it again with _use_new_zipfile_serialization=False
+      - text: Or load the file in that newer version, and save it again with _use_new_zipfile_serialization=False
     links:
       - https://github.com/pytorch/pytorch/issues/47243
       - https://github.com/WongKinYiu/ScaledYOLOv4/issues/199

@@ -19,10 +19,10 @@ incidents:
     cause: setup.missing-module
     title: torch.compile needs Triton, which is missing or too old
     fixes:
-      - text: Let pip add the Triton that this PyTorch requires; it keeps PyTorch as it is
+      - text: Let pip install the Triton that this PyTorch requires. This command does not change PyTorch
         command: pip install torch
         unless: windows
-      - text: On Windows, install triton-windows in the version for your PyTorch, which is 3.2 for 2.6, 3.3 for 2.7, and 3.4 for 2.8
+      - text: "On Windows, install the triton-windows for your PyTorch: 3.2 for PyTorch 2.6, 3.3 for 2.7, and 3.4 for 2.8"
         when: windows
       - text: Or run without torch.compile
         command: export TORCHDYNAMO_DISABLE=1
@@ -36,7 +36,7 @@ incidents:
       - cache_size_limit reached
       - FailOnRecompileLimitHit
     cause: model.compile
-    title: torch.compile compiled one function too many times, and fullgraph=True forbids running it plainly
+    title: torch.compile compiled one function too many times, and fullgraph=True does not let it run uncompiled
     fixes:
       - text: Raise the limit before the first call
         command: torch._dynamo.config.cache_size_limit = 64
@@ -52,9 +52,9 @@ incidents:
     cause: model.compile
     title: this kernel was written for a Triton from before 2.0
     fixes:
-      - text: If the model can run without Triton, as DNABERT-2 can, remove it; torch.compile then stops working on the GPU
+      - text: If the model can run without Triton, as DNABERT-2 can, remove Triton. torch.compile then stops working on the GPU
         command: pip uninstall triton
-      - text: Or, in the kernel, write tl.dot(q, tl.trans(k)) for tl.dot(q, k, trans_b=True), and likewise for trans_a
+      - text: Or, in the kernel, replace tl.dot(q, k, trans_b=True) with tl.dot(q, tl.trans(k)). Do the same for trans_a
     links:
       - https://github.com/MAGICS-LAB/DNABERT_2/issues/70
       - https://github.com/MAGICS-LAB/DNABERT_S/issues/19

@@ -7,7 +7,7 @@ incidents:
     title: the code divides by zero, probably a count of batches or samples
     fixes:
       - text: Check that the dataset found its files, in validation too; print len(dataset)
-      - text: Use a batch size, over all GPUs, that is no larger than the dataset; drop_last=True otherwise leaves no batch
+      - text: Use a total batch size (over all GPUs) that is not larger than the dataset. Otherwise drop_last=True leaves no batch
     links:
       - https://github.com/WisconsinAIVision/yolact_edge/issues/199
       - https://github.com/ramanathanlab/mdlearn/issues/69
@@ -40,7 +40,7 @@ incidents:
     fixes:
       - text: Wrap it in list(), as in list(d.keys()); in nuscenes-devkit it is class_names in eval/detection/data_classes.py
       - text: Or, on Linux, call torch.multiprocessing.set_start_method("fork", force=True) at the start of the script
-      - text: Or load in the main process, with num_workers=0
+      - text: Or load the data in the main process, with num_workers=0
     links:
       - https://github.com/nutonomy/nuscenes-devkit/issues/1155
       - https://github.com/open-mmlab/mmdetection3d/issues/413
@@ -61,8 +61,8 @@ incidents:
     cause: python.exception
     title: next() was called on a loader that has no batch left
     fixes:
-      - text: If it comes after one pass over the data, catch StopIteration and start again with iter(loader)
-      - text: If it comes at once, the loader is empty; correct the dataset's path, and use a batch no larger than the dataset
+      - text: If this happens after one pass over the data, catch StopIteration and start again with iter(loader)
+      - text: If this happens at the first batch, the loader is empty. Correct the dataset's path, and use a batch that is not larger than the dataset
     links:
       - https://github.com/amdegroot/ssd.pytorch/issues/393
       - https://github.com/pytorch/pytorch/issues/6179
@@ -76,10 +76,10 @@ incidents:
     regex: 'local variable ''(?<name>i|idx|step|batch|batch_idx|inputs|images|(?:train_|val_)?loss(?:es)?)'''
     confidence: possible
     cause: python.exception
-    title: '{name} was never set, as when a loop over the data runs zero times'
+    title: "{name} was never set, which can happen when a loop over the data runs zero times"
     fixes:
       - text: Print len(loader); if it is 0, correct the dataset's path, or use a batch no larger than the dataset
-      - text: Otherwise a setting matches no branch of the if that sets {name}; check its spelling
+      - text: Otherwise find the "if" that sets {name}, and check the spelling of the setting that it tests. No branch matched
     links:
       - https://github.com/fsepteixeira/FoolHD/issues/3
       - https://github.com/pykeen/pykeen/issues/828
@@ -92,10 +92,10 @@ incidents:
     last_resort: true
     specificity: -5
     cause: data.multiprocessing
-    title: a pipe to another process broke, most often that of a DataLoader worker on Windows
+    title: a pipe to another process broke, most often to a DataLoader worker on Windows
     fixes:
-      - text: Load in the main process, with num_workers=0 in the DataLoader
-      - text: 'Or move the script''s work into a function, and call it under if __name__ == "__main__":'
+      - text: Load the data in the main process, with num_workers=0 in the DataLoader
+      - text: 'Or move the script''s main code into a function, and call it under if __name__ == "__main__":'
     links:
       - https://github.com/pytorch/pytorch/issues/4418
       - https://github.com/FudanNLP/TENER/issues/5
@@ -118,8 +118,8 @@ incidents:
     cause: data.multiprocessing
     title: the dataset could not be sent to a worker, most often because it is too large
     fixes:
-      - text: Load in the main process, with num_workers=0 in the DataLoader
-      - text: To keep workers, hold only paths in the dataset, and read the data in __getitem__
+      - text: Load the data in the main process, with num_workers=0 in the DataLoader
+      - text: To keep using workers, store only paths in the dataset, and read the data in __getitem__
     links:
       - https://github.com/lshiwjx/2s-AGCN/issues/51
       - https://github.com/pytorch/pytorch/issues/69611

@@ -6,9 +6,9 @@ incidents:
     cause: python.exception
     title: "{attribute} belongs to the model inside {wrapper}, not to the wrapper"
     fixes:
-      - text: Reach it through .module, and keep calling the wrapper itself for the forward pass
+      - text: Use .module to get the attribute. For the forward pass, keep calling the wrapper itself
         command: model.module.{attribute}
-      - text: With Accelerate, this works on one GPU too
+      - text: With Accelerate, write this, which also works on one GPU
         command: accelerator.unwrap_model(model).{attribute}
         when: accelerate
     links:
@@ -39,10 +39,10 @@ incidents:
       - Must flatten tensors with uniform `requires_grad`
       - "`FlatParameter` requires uniform `requires_grad`"
     cause: job.bad-arguments
-    title: FSDP put frozen and trained parameters into one unit
+    title: FSDP put frozen and trainable parameters into one unit
     fixes:
       - text: Pass use_orig_params=True to FSDP, which needs PyTorch 2.1; in Accelerate's config, set fsdp_use_orig_params to true
-      - text: Or wrap the trained layers apart from the frozen ones; for LoRA, use fsdp_auto_wrap_policy from peft.utils.other
+      - text: Or wrap the trainable layers separately from the frozen ones; for LoRA, use fsdp_auto_wrap_policy from peft.utils.other
     links:
       - https://github.com/pytorch/pytorch/pull/98221
       - https://github.com/huggingface/peft/issues/1702
@@ -110,7 +110,7 @@ incidents:
     fixes:
       - text: Use the older store
         command: set USE_LIBUV=0
-      - text: torchrun may ignore that. Then go back to PyTorch 2.3, in the build for your CUDA version, as pytorch.org/get-started/previous-versions shows
+      - text: If torchrun ignores that variable, go back to PyTorch 2.3, in the build for your CUDA version, as pytorch.org/get-started/previous-versions shows
       - text: With one GPU, start the script with python, and turn its distributed mode off
     links: https://github.com/tanshuai0219/EDTalk/issues/24
     match: "RuntimeError: use_libuv was requested but PyTorch was build without libuv support"
@@ -130,7 +130,7 @@ incidents:
     cause: dist.not-initialized
     title: SyncBatchNorm ran without DistributedDataParallel
     fixes:
-      - text: On one GPU, use BatchNorm in place of SyncBatchNorm (BN in place of SyncBN in a config file)
+      - text: On one GPU, use BatchNorm instead of SyncBatchNorm (BN instead of SyncBN in a config file)
       - text: Or start the job with its distributed launcher
     links: https://github.com/open-mmlab/mmsegmentation/issues/354
     match: "AttributeError: SyncBatchNorm is only supported within torch.nn.parallel.DistributedDataParallel"
@@ -138,7 +138,7 @@ incidents:
   - text: "KeyError: 'SLURM_"
     regex: '''(?<variable>SLURM_(?:PROCID|NTASKS|LOCALID|NODELIST))'''
     cause: dist.rendezvous
-    title: the script reads {variable}, and Slurm did not start it
+    title: the script reads {variable}, but it was not started by Slurm
     fixes:
       - text: Without Slurm, choose the script's other launcher, such as --launcher pytorch, and start it with torchrun
       - text: Under Slurm, start it with srun

@@ -1,11 +1,11 @@
 incidents:
   - text: ['NaN detected in latents', 'NaNs was produced in VAE']
     cause: model.nan
-    title: the VAE gave NaN, as that of SDXL does in float16
+    title: the VAE gave NaN, as SDXL's VAE does in float16
     fixes: &vae-in-float32
       - text: Run the VAE in float32; this is the option in sd-scripts and its front ends
         command: --no_half_vae
-      - text: Or train in bf16 in place of fp16
+      - text: Or train in bf16 instead of fp16
     links:
       - https://github.com/Akegarasu/lora-scripts/issues/548
       - https://github.com/kohya-ss/sd-scripts/issues/881
@@ -23,9 +23,9 @@ incidents:
   - text: 'The shape of the 2D attn_mask is torch.Size([77, 77])'
     specificity: 2
     cause: setup.version-mismatch
-    title: the code was written for an open_clip from before its transformer took the batch first
+    title: the code was written for an older open_clip, whose transformer did not expect the batch dimension first
     fixes:
-      - text: Install a release from before that change
+      - text: Install an older open_clip
         command: pip install open-clip-torch==2.24.0
       - text: Or set transformer.batch_first = False on the CLIP model
     links: https://github.com/mlfoundations/open_clip/issues/937
@@ -56,7 +56,7 @@ incidents:
 
   - text: ['empty range for randrange', 'empty range in randrange', 'Required crop size', 'ValueError: low >= high', 'Range cannot be empty (low >= high)']
     cause: python.exception
-    title: a random position was drawn from an empty range, as when a sample is smaller than its crop
+    title: the code chose a random position in an empty range, which happens when a sample is smaller than its crop
     fixes:
       - text: Lower the crop or patch size, or resize or leave out the samples that are smaller than it
       - text: If the range is the number of files, none were found; correct the folder
@@ -70,10 +70,10 @@ incidents:
     frames: '\A\z|\b(?:im|img|image|frame)\w*\.(?:shape|astype)[^\n]*\n?\z|imread\([^\n]*\n?\z'
     confidence: possible
     cause: data.missing-file
-    title: an image is probably None, as cv2.imread() returns for a file that it cannot read
+    title: an image is probably None, which cv2.imread() returns when it cannot read a file
     fixes:
       - text: Print the path that cv2.imread() got, and correct its folder or extension
-      - text: If the file is there, it is damaged or no image; convert it again or leave it out
+      - text: If the file exists, convert it again or leave it out. It is damaged, or is not an image
     links:
       - https://github.com/xingyizhou/CenterNet/issues/459
       - https://github.com/tslgithub/image_class/issues/23
@@ -88,7 +88,7 @@ incidents:
     cause: setup.version-mismatch
     title: pycocotools 2.0.9 and 2.0.10 need an "info" entry in the annotations
     fixes:
-      - text: Install the release before them
+      - text: Install an older pycocotools
         command: pip install pycocotools==2.0.8
       - text: 'Or add "info": {} to the annotation file'
     links:
@@ -116,7 +116,7 @@ incidents:
   - text: 'does not match the shape of the indexed tensor'
     regex: 'mask \[\d+, \d+\] at index 0 .*tensor \[\d+, 1\]'
     cause: model.shape
-    title: a mask has another shape than the flat tensor that it indexes
+    title: a mask and the flat tensor that it indexes have different shapes
     fixes:
       - text: Reshape the tensor first; in SSD's multibox_loss.py, move loss_c = loss_c.view(num, -1) above loss_c[pos] = 0
     links: https://github.com/amdegroot/ssd.pytorch/issues/391

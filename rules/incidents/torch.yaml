@@ -81,7 +81,7 @@ incidents:
     cause: setup.extension-build
     title: PyTorch saw no GPU while it built an extension, so it does not know which GPU to build for
     fixes:
-      - text: Build where a GPU is visible, or name the kinds of GPU; this is for A100, RTX 30, RTX 40 and H100
+      - text: Build where a GPU is visible, or list the GPU architectures. This list is for A100, RTX 30, RTX 40 and H100
         command: export TORCH_CUDA_ARCH_LIST="8.0;8.6;8.9;9.0"
     links: https://github.com/tianweiy/CenterPoint/issues/234
     match: |
@@ -96,7 +96,7 @@ incidents:
     cause: setup.extension-build
     title: this extension uses the THC headers, which PyTorch 1.11 removed
     fixes:
-      - text: In its source, replace "#include <THC/THC.h>" with "#include <ATen/cuda/CUDAContext.h>", delete "extern THCState *state;", and write AT_CUDA_CHECK for THCudaCheck
+      - text: In the extension's source, replace "#include <THC/THC.h>" with "#include <ATen/cuda/CUDAContext.h>", delete "extern THCState *state;", and replace THCudaCheck with AT_CUDA_CHECK
       - text: Or build it with PyTorch 1.10 or older
     links:
       - https://github.com/open-mmlab/OpenPCDet/issues/900
@@ -136,7 +136,7 @@ incidents:
   - text: device type for generator but found
     regex: 'Expected a ''(?<wanted>\w+)'' device type for generator but found ''(?<found>\w+)'''
     cause: model.device
-    title: a random generator is on {found}, and its numbers are made on {wanted}
+    title: a random generator is on {found}, but the random tensor is on {wanted}
     fixes:
       - text: If the script calls torch.set_default_tensor_type or torch.set_default_device, remove that call and move tensors with .to(device)
       - text: Or give the DataLoader, or the call that failed, a generator on that device
@@ -202,9 +202,9 @@ incidents:
     regex: 'converted to type (?:at|c10)::(?:Half|BFloat16) without overflow'
     cause: model.dtype
     title: a constant is too large for a 16-bit tensor
-    note: float16 ends at 65504, so the usual mask value of -1e9 does not fit.
+    note: The largest float16 value is 65504, so the usual mask value of -1e9 does not fit.
     fixes:
-      - text: Take the mask value from the type of the tensor that it fills
+      - text: Use the smallest value of the tensor's own type as the mask value
         command: scores.masked_fill(mask, torch.finfo(scores.dtype).min)
       - text: Or, if the job uses float16, use bfloat16, which has a much larger range
     links:
@@ -337,9 +337,9 @@ incidents:
 
   - text: (graph leaves) support the deepcopy protocol
     cause: model.autograd
-    title: deepcopy met a tensor that was computed from other tensors
+    title: deepcopy cannot copy a tensor that was computed from other tensors
     fixes:
-      - text: If the model uses torch.nn.utils.weight_norm, use torch.nn.utils.parametrizations.weight_norm in its place
+      - text: If the model uses torch.nn.utils.weight_norm, use torch.nn.utils.parametrizations.weight_norm instead
       - text: If the model keeps an output or a loss as an attribute, store tensor.detach(), or copy the model before its first forward pass
     links:
       - https://github.com/pytorch/pytorch/issues/102981
@@ -381,7 +381,7 @@ incidents:
     fixes:
       - text: Install FFmpeg with its shared libraries; a single ffmpeg program is not enough
         command: conda install -c conda-forge "ffmpeg<8"
-      - text: Install the torchcodec for your PyTorch, which is 0.2 for 2.6, 0.5 for 2.7, 0.7 for 2.8, and 0.9 for 2.9
+      - text: "Install the torchcodec for your PyTorch: 0.2 for PyTorch 2.6, 0.5 for 2.7, 0.7 for 2.8, and 0.9 for 2.9"
     links:
       - https://github.com/huggingface/lerobot/issues/964
       - https://github.com/liuzhao1225/YouDub-webui/issues/78
@@ -392,7 +392,7 @@ incidents:
     title: this autograd Function is written in a style that PyTorch 1.5 removed
     fixes:
       - text: Put @staticmethod on its forward() and backward(), keep state on ctx, and call it as MyFunction.apply(x) with no instance
-      - text: If it needs no gradient, as SSD's Detect, call its .forward(...) directly
+      - text: If it needs no gradient, like SSD's Detect, call its .forward(...) directly
       - text: Or run the code with PyTorch 1.4 or older
     links: https://github.com/josipd/torch-two-sample/pull/6
     match: 'RuntimeError: Legacy autograd function with non-static forward method is deprecated.'
@@ -423,14 +423,14 @@ incidents:
     cause: python.exception
     title: a float was used where a whole number is needed
     fixes:
-      - text: Divide with // in place of /, or wrap the value in int(); code for Python 2 expects / to give a whole number
+      - text: Divide with // instead of /, or wrap the value in int(); code for Python 2 expects / to give a whole number
     links: https://github.com/marvis/pytorch-yolo2/issues/129
     match: 'TypeError: ''float'' object cannot be interpreted as an integer'
 
   - text: ') must be Tensor, not str'
     note: 'Since Transformers 4.0 a model returns a dictionary, and unpacking it gives the keys.'
     cause: python.exception
-    title: a layer got the name of a model output in place of its tensor
+    title: a layer got the name of a model output instead of its tensor
     fixes:
       - text: If the line before it unpacks a Transformers model, as in _, pooled = self.bert(...), pass return_dict=False to that call
       - text: Or read the output by name, as output.last_hidden_state or output.pooler_output
@@ -439,10 +439,10 @@ incidents:
 
   - text: 'CUFFT_INTERNAL_ERROR'
     cause: cuda.library-error
-    title: cuFFT failed, as that of CUDA 11.7 and older does on RTX 40, L4 and H100 cards
+    title: cuFFT failed, as it does with CUDA 11.7 and older on RTX 40, L4 and H100 GPUs
     fixes:
       - text: Install a PyTorch build for CUDA 11.8 (cu118) or newer, as pytorch.org/get-started/locally shows
-      - text: If you have one already, try a smaller batch, since cuFFT reports a full GPU in the same words
+      - text: If you have such a build already, try a smaller batch. cuFFT gives the same error when the GPU memory is full
     links:
       - https://github.com/pytorch/pytorch/issues/88038
       - https://github.com/haoheliu/AudioLDM/issues/49
@@ -451,9 +451,9 @@ incidents:
   - text: 'cuda runtime error (11) : invalid argument'
     regex: 'THCGeneral'
     cause: setup.arch-mismatch
-    title: this old PyTorch build is probably for a CUDA that does not know the GPU
+    title: this old PyTorch was probably built for a CUDA version that does not support the GPU
     fixes:
-      - text: Install a PyTorch build for CUDA 10 or newer on an RTX 20 card, and for CUDA 11 or newer on an RTX 30
+      - text: Install a PyTorch build for CUDA 10 or newer on an RTX 20 GPU, and for CUDA 11 or newer on an RTX 30
       - text: Or set torch.backends.cudnn.benchmark = False
     links:
       - https://github.com/csjunxu/Noisy-As-Clean-TIP2020/issues/1
@@ -495,7 +495,7 @@ incidents:
   - text: ['input is not positive-definite', 'singular U.']
     regex: '(?i)cholesky'
     cause: model.nan
-    title: a matrix that must be positive definite is not
+    title: a matrix is not positive definite, but the operation requires that
     fixes:
       - text: Add a small value to its diagonal; in GPTQ raise the damping (percdamp or damp_percent), and use more calibration samples
       - text: Compute it in float64, and check it for NaN
@@ -530,7 +530,7 @@ incidents:
     cause: job.bad-arguments
     title: this PyTorch cannot use expandable_segments and max_split_size_mb together
     fixes:
-      - text: Leave max_split_size_mb out
+      - text: Remove max_split_size_mb from the setting
         command: export PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True
       - text: Or upgrade to PyTorch 2.3 or newer
     links: https://github.com/pytorch/pytorch/pull/120022
@@ -538,7 +538,7 @@ incidents:
 
   - text: 'this operation is not deterministic because it uses CuBLAS'
     cause: job.bad-arguments
-    title: repeatable results need a fixed cuBLAS workspace
+    title: deterministic results need a fixed cuBLAS workspace
     fixes:
       - text: Set this before Python starts
         command: export CUBLAS_WORKSPACE_CONFIG=:4096:8
@@ -548,12 +548,12 @@ incidents:
   - text: 'forward() missing '
     frames: 'parallel_apply\.py in _worker\n(?:(?!.*\.py in (?!_\w*call)).*\n)*\z'
     cause: python.exception
-    title: forward() got too few arguments, as when DataParallel leaves a GPU without samples
+    title: forward() got too few arguments, which can happen when DataParallel gives a GPU no samples
     fixes:
       - text: Make every batch a multiple of the number of GPUs, the last one too; in training, pass drop_last=True
       - text: Or use one GPU
         command: export CUDA_VISIBLE_DEVICES=0
-      - text: If it fails on one GPU too, the call itself lacks the argument that the message names
+      - text: If it also fails on one GPU, add the argument that the message names to the call
     links:
       - https://github.com/Eromera/erfnet_pytorch/issues/2
       - https://github.com/huggingface/transformers/issues/632

@@ -5,7 +5,7 @@ incidents:
     cause: setup.version-mismatch
     title: this torchtitan needs a newer PyTorch
     fixes:
-      - text: The main branch of torchtitan needs a nightly PyTorch of about the same date; install it as torchtitan's README says
+      - text: Install a nightly PyTorch, as torchtitan's README says. The main branch of torchtitan needs one from about the same date
       - text: Or check out the release of torchtitan that was made for your PyTorch
     links: https://github.com/pytorch/torchtitan/issues/1679
     match: |
@@ -15,7 +15,7 @@ incidents:
 
   - text: ["Missing key in checkpoint state_dict: dataloader.", dp_degree is inconsistent before and after checkpoint]
     cause: checkpoint.mismatch
-    title: the data loader's state was saved by another number of ranks
+    title: the data loader's state was saved by a different number of ranks
     fixes:
       - text: Resume with the same data parallel degree as before
       - text: Or leave the loader's state out; the data then starts again from its beginning

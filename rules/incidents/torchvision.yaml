@@ -28,9 +28,9 @@ incidents:
   - text: doesn't match the broadcast shape [3,
     regex: 'output with shape \[1, \d+, \d+\] doesn''t match the broadcast shape \[3,'
     cause: model.shape
-    title: a gray image met a Normalize for three channels
+    title: a grayscale image was passed to a Normalize for three channels
     fixes:
-      - text: If all the images are gray, normalize with one mean and one deviation
+      - text: If all the images are grayscale, normalize with one mean and one standard deviation
         command: transforms.Normalize((0.5,), (0.5,))
       - text: If the model takes color images, convert each one as it is loaded
         command: Image.open(path).convert("RGB")
@@ -70,7 +70,7 @@ incidents:
       - cannot import name '_new_empty_tensor'
       - cannot import name '_NewEmptyTensorOp'
     cause: setup.version-mismatch
-    title: the project reads torchvision 0.10 and later as 0.1
+    title: the project's version check mistakes torchvision 0.10 and later for 0.1
     fixes:
       - text: In the project's misc.py, delete each branch that tests float(torchvision.__version__[:3]); only old releases need them
       - text: Or go back to torchvision 0.9
@@ -83,8 +83,8 @@ incidents:
     cause: setup.version-mismatch
     title: torchvision 0.15 removed model_urls
     fixes:
-      - text: Take the import out, and get the address from the weights, as in ResNet50_Weights.IMAGENET1K_V1.url
-      - text: Or go back to the release before it
+      - text: Remove the import, and get the URL from the weights, as in ResNet50_Weights.IMAGENET1K_V1.url
+      - text: Or go back to NetworkX 2.3
         command: pip install torch==1.13.1 torchvision==0.14.1
     links: https://github.com/clovaai/CRAFT-pytorch/issues/191
     match: "ImportError: cannot import name 'model_urls' from 'torchvision.models.vgg'"

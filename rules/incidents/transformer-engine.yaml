@@ -4,7 +4,7 @@ incidents:
     cause: setup.extension-build
     title: the compiler cannot find cuDNN's headers
     fixes:
-      - text: Point it at the cuDNN that came with PyTorch, then build again
+      - text: Give the compiler the path of the cuDNN that came with PyTorch, then build again
         command: export CUDNN_PATH=$(python -c 'import nvidia.cudnn as c; print(c.__path__[0])'); export CPATH=$CUDNN_PATH/include${{CPATH:+:$CPATH}
     links: https://github.com/NVIDIA/TransformerEngine/issues/918
     match: "/src/common.h:3:10: fatal error: cudnn.h: No such file or directory"
@@ -14,10 +14,10 @@ incidents:
     cause: setup.abi-mismatch
     title: Transformer Engine was built for another version of PyTorch
     fixes:
-      - text: Build its newest release for the installed PyTorch; for CUDA 13, write cu13
+      - text: Build the newest Transformer Engine for the installed PyTorch; for CUDA 13, write cu13
         command: NVTE_PYTORCH_FORCE_BUILD=TRUE pip install --force-reinstall --no-deps --no-cache-dir --no-build-isolation transformer_engine transformer_engine_cu12 transformer_engine_torch
-      - text: In an NVIDIA container, pip has probably replaced its PyTorch; start from a fresh container, and keep that one
-      - text: If the job does not use it, remove it, since other libraries import it when it is there
+      - text: In an NVIDIA container, start again from a fresh container and keep its PyTorch. pip has probably replaced it
+      - text: If the job does not use Transformer Engine, remove it. Other libraries import it whenever it is installed
         command: pip uninstall transformer_engine transformer_engine_torch
         unless: megatron
     links: https://github.com/NVIDIA/TransformerEngine/issues/1283
@@ -40,7 +40,7 @@ incidents:
     cause: setup.missing-library
     title: Transformer Engine does not look in the cuDNN that came with PyTorch
     fixes:
-      - text: Point it there
+      - text: Give Transformer Engine the path of that cuDNN
         command: export CUDNN_PATH=$(python -c 'import nvidia.cudnn as c; print(c.__path__[0])'); export LD_LIBRARY_PATH=$CUDNN_PATH/lib${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
     links: https://github.com/NVIDIA/TransformerEngine/issues/1853
     match: |
@@ -52,7 +52,7 @@ incidents:
     cause: setup.missing-module
     title: Transformer Engine was built without its part for PyTorch
     fixes:
-      - text: Install it again after PyTorch, so that the build sees PyTorch
+      - text: Install Transformer Engine again after PyTorch, so that the build sees PyTorch
         command: pip uninstall transformer_engine && pip install --no-cache-dir --no-build-isolation 'transformer_engine[pytorch]'
     links: https://github.com/NVIDIA/TransformerEngine/issues/856
     match: "ModuleNotFoundError: No module named 'transformer_engine_extensions'"

@@ -5,7 +5,7 @@ incidents:
     cause: setup.version-mismatch
     title: Transformers 4 moved each model's modules to transformers.models
     fixes:
-      - text: Write transformers.models.{model}.{part}_{model} in its place
+      - text: Write transformers.models.{model}.{part}_{model} instead
       - text: Or go back to Transformers 3
         command: pip install 'transformers<4'
     links: https://github.com/jwzhanggy/Graph-Bert/issues/16

@@ -10,9 +10,9 @@ incidents:
     cause: setup.version-mismatch
     title: this Transformers does not know the model type {model_type}
     fixes:
-      - text: Upgrade it, at least to the transformers_version in the model's config.json
+      - text: Upgrade Transformers, at least to the transformers_version in the model's config.json
         command: pip install -U transformers
-      - text: If the type is a project's own, import that project's model code before you load the model
+      - text: If a project defines this model type, import the project's model code before you load the model
     links: https://github.com/huggingface/transformers/issues/32107
     match:
       - "ValueError: The checkpoint you are trying to load has model type `heron2` but Transformers does not recognize this architecture."
@@ -24,9 +24,9 @@ incidents:
     cause: setup.version-mismatch
     title: this Transformers does not know the model type {model_type}
     fixes:
-      - text: Upgrade it, at least to the transformers_version in the model's config.json
+      - text: Upgrade Transformers, at least to the transformers_version in the model's config.json
         command: pip install -U transformers
-      - text: If the type is a project's own, import that project's model code before you load the model
+      - text: If a project defines this model type, import the project's model code before you load the model
     links: https://github.com/Tencent-Hunyuan/Hunyuan-7B/issues/3
     match: |
       Traceback (most recent call last):
@@ -48,7 +48,7 @@ incidents:
     cause: setup.version-mismatch
     title: Transformers 4.52 cannot build this model with a PyTorch before 2.5
     fixes:
-      - text: Go back one release
+      - text: Go back to Transformers 4.51
         command: pip install transformers==4.51.3
       - text: Or upgrade PyTorch to 2.5 or later
     links: https://github.com/modelscope/ms-swift/issues/4843
@@ -64,7 +64,7 @@ incidents:
       - text: Upgrade PyTorch, together with torchvision if you use it
         command: pip install -U "torch>=2.6"
       - text: Or, for a model that also has safetensors files, pass use_safetensors=True to from_pretrained()
-      - text: Or go back to a release without the check. With it, a file that you do not trust can run code
+      - text: Or go back to a release without this check. In that release, loading an unsafe file can run any code
         command: pip install transformers==4.51.3
     links: https://github.com/huggingface/transformers/pull/37785
     match: "ValueError: Due to a serious vulnerability issue in `torch.load`, even with `weights_only=True`, we now require users to upgrade torch to at least v2.6 in order to use the function."
@@ -85,7 +85,7 @@ incidents:
     cause: setup.version-mismatch
     title: Transformers loads its TensorFlow code, which cannot use Keras 3
     fixes:
-      - text: In a PyTorch job, you can instead keep Transformers from loading TensorFlow
+      - text: In a PyTorch job, you can instead stop Transformers from loading TensorFlow
         command: export USE_TF=0
     links: https://github.com/linkedin/Liger-Kernel/pull/161
     match: "ValueError: Your currently installed version of Keras is Keras 3, but this is not yet supported in Transformers. Please install the backwards-compatible tf-keras package with `pip install tf-keras`."
@@ -94,7 +94,7 @@ incidents:
     cause: setup.version-mismatch
     title: Trainer needs Accelerate, which is missing or too old
     fixes:
-      - text: Install it for the Python that runs the job
+      - text: Install Accelerate for the Python that runs the job
         command: python -m pip install -U accelerate
       - text: In a notebook, restart the kernel after that. Transformers looks for it only once
     links: https://github.com/huggingface/course/issues/644
@@ -105,7 +105,7 @@ incidents:
     cause: setup.missing-module
     title: the model asks for FlashAttention 2, which is not installed
     fixes:
-      - text: Install it; it needs an Ampere GPU or newer
+      - text: Install flash-attn, which needs an Ampere or newer GPU
         command: pip install flash-attn --no-build-isolation
       - text: Or use PyTorch's own attention, with attn_implementation="sdpa" in from_pretrained(). Turn off packing that relies on FlashAttention
     links: https://github.com/hiyouga/EasyR1/issues/384
@@ -149,7 +149,7 @@ incidents:
     title: "{path} has no config.json; a LoRA run saves only its adapter"
     fixes:
       - text: If the folder has adapter_config.json, load the base model, then the adapter with PeftModel.from_pretrained()
-      - text: For a program that needs a whole model, call merge_and_unload() on that, and save it to a new folder
+      - text: For a program that needs a whole model, call merge_and_unload() on the PeftModel, and save the result to a new folder
     links: https://github.com/huggingface/peft/issues/523
     match: "OSError: runs/checkpoint-40 does not appear to have a file named config.json."
 
@@ -158,7 +158,7 @@ incidents:
     specificity: 2
     cause: model.device
     title: weights stayed empty because the checkpoint's keys did not fit the model
-    note: The log lists missing keys before this error. to_empty() would fill those weights with garbage.
+    note: The log lists missing keys before this error. to_empty() would fill those weights with meaningless values.
     misleads: true
     fixes:
       - text: Compare missing_keys with unexpected_keys. If they differ only by a prefix, remove it from the checkpoint's keys before you load them
@@ -171,7 +171,7 @@ incidents:
   - text: DeepSpeed Zero-3 is not compatible with
     regex: 'device_map'
     cause: job.bad-arguments
-    title: ZeRO-3 places the weights itself, so from_pretrained() must not
+    title: from_pretrained() was told where to put the weights, but ZeRO-3 decides that itself
     fixes:
       - text: Remove device_map and low_cpu_mem_usage from from_pretrained()
       - text: If a library sets them for you, as it may for a quantized model, use ZeRO stage 2
@@ -196,7 +196,7 @@ incidents:
     cause: job.bad-arguments
     title: the model has no task head, so it computes no loss
     fixes:
-      - text: In place of AutoModel, use a class with a head, such as AutoModelForSequenceClassification or AutoModelForCausalLM
+      - text: Instead of AutoModel, use a class with a head, such as AutoModelForSequenceClassification or AutoModelForCausalLM
       - text: Or subclass Trainer, and compute the loss in compute_loss()
     links: https://github.com/huggingface/transformers/issues/34392
     match: "ValueError: The model did not return a loss from the inputs, only the following keys: last_hidden_state,pooler_output. For reference, the inputs it received are input_ids."
@@ -249,9 +249,9 @@ incidents:
   - text: Cannot handle batch sizes > 1 if no padding token is defined
     cause: job.bad-arguments
     title: the model's config has no pad_token_id
-    note: A classifier reads the last token before the padding. It looks at the model's config, not at the tokenizer.
+    note: A classifier reads the last token before the padding. It takes the pad token from the model's config, not from the tokenizer.
     fixes:
-      - text: Give the tokenizer a pad token if it has none, then tell the model
+      - text: Give the tokenizer a pad token if it has none, then set it in the model's config
         command: model.config.pad_token_id = tokenizer.pad_token_id
     links: https://github.com/tenstorrent/tt-forge-models/pull/207
     match: "ValueError: Cannot handle batch sizes > 1 if no padding token is defined."
@@ -260,10 +260,10 @@ incidents:
     regex: 'Target size \(torch\.Size\(\[(\d+)\]\)\) must be the same as input size \(torch\.Size\(\[\1, (?<classes>[2-9]|\d\d+)\]\)\)'
     frames: 'transformers[/\\](?:models|loss)[/\\]'
     cause: model.shape
-    title: labels that are not whole numbers made the model use its multi-label loss
+    title: the labels are not integers, so the model used its multi-label loss
     fixes:
-      - text: For one class a sample, cast the labels to whole numbers below {classes}
-      - text: For several classes a sample, make each label a list of {classes} floats. For a score, load the model with num_labels=1
+      - text: For one class per sample, cast the labels to integers below {classes}
+      - text: For several classes per sample, make each label a list of {classes} floats. For a score, load the model with num_labels=1
     links: https://github.com/huggingface/transformers/issues/18409
     match: |
       Traceback (most recent call last):
@@ -287,7 +287,7 @@ incidents:
     regex: 'tokens: [01], features:? (?<features>\d+)'
     specificity: 1
     cause: model.shape
-    title: the text has no room for the image's {features} tokens
+    title: the text has no placeholder for the image's {features} tokens
     fixes:
       - text: Put the model's image placeholder into the text, with processor.apply_chat_template(). Then pass the text and the images to the processor in one call
       - text: For an older LLaVA checkpoint, set processor.patch_size and processor.vision_feature_select_strategy from the model's config
@@ -298,7 +298,7 @@ incidents:
   - text: You are attempting to perform batched generation with padding_side='right'
     when: trainer
     cause: job.bad-arguments
-    title: the key-value cache is on during training, so the model takes the batch for generation
+    title: the key-value cache is on during training, so the model treats the batch as input for generation
     misleads: true
     fixes:
       - text: Turn the cache off, also on a reference model
@@ -317,7 +317,7 @@ incidents:
     cause: model.dtype
     title: fp16 training needs float32 weights, but the model was loaded in float16
     fixes:
-      - text: Keep the weights that train in float32. Run this before you make the trainer
+      - text: Keep the trainable weights in float32. Run this before you make the trainer
         command: "for p in model.parameters(): p.data = p.data.float() if p.requires_grad else p.data"
       - text: Or, on an Ampere GPU or newer, load the model in bfloat16 and train in it
         command: --bf16 true --fp16 false
@@ -334,7 +334,7 @@ incidents:
     title: reentrant gradient checkpointing does not work with this DDP set-up
     misleads: true
     fixes:
-      - text: Use the newer kind of checkpointing (in LLaMA-Factory, set use_reentrant_gc to false)
+      - text: Use non-reentrant checkpointing (in LLaMA-Factory, set use_reentrant_gc to false)
         command: "--gradient_checkpointing_kwargs '{\"use_reentrant\": false}'"
       - text: Or stop DDP from looking for unused parameters
         command: --ddp_find_unused_parameters false
@@ -380,7 +380,7 @@ incidents:
     cause: job.bad-arguments
     title: evaluation gave no metric named {metric}
     fixes:
-      - text: Return that key from compute_metrics, or choose a name from the list. With several evaluation sets, each name holds the set's name
+      - text: Return that key from compute_metrics, or choose a name from the list. With several evaluation sets, each name includes the set's name
         command: --metric_for_best_model {loss_metric|eval_loss}
     links: https://github.com/hiyouga/LlamaFactory/issues/7906
     match: "KeyError: \"The `metric_for_best_model` training argument is set to 'eval_loss', which is not found in the evaluation metrics. The available evaluation metrics are: ['eval_news_loss', 'epoch'].\""
@@ -402,7 +402,7 @@ incidents:
     title: the checkpoint has no DeepSpeed state to resume from
     note: DeepSpeed needs the global_step folder inside the checkpoint. A run with save_only_model does not write it.
     fixes:
-      - text: To go on from the weights, give the checkpoint as the model and use a new output folder. The optimizer and the schedule start again
+      - text: To continue from the weights, give the checkpoint as the model and use a new output folder. The optimizer and the schedule start again
       - text: Save the whole state from now on
         command: --save_only_model false
     links: https://github.com/modelscope/ms-swift/issues/574
@@ -445,7 +445,7 @@ incidents:
     cause: job.bad-arguments
     title: torch.distributed.launch passes --local-rank, which this Transformers does not take
     fixes:
-      - text: Start the job with torchrun in place of python -m torch.distributed.launch
+      - text: Start the job with torchrun instead of python -m torch.distributed.launch
     links: https://github.com/huggingface/transformers/issues/22171
     match: "ValueError: Some specified arguments are not used by the HfArgumentParser: ['--local-rank=1']"
 
@@ -488,7 +488,7 @@ incidents:
     cause: setup.version-mismatch
     title: this Transformers may be too old for the model type {model_type}
     fixes:
-      - text: Upgrade it, at least to the transformers_version in the model's config.json
+      - text: Upgrade Transformers, at least to the transformers_version in the model's config.json
         command: pip install -U transformers
     links: [https://github.com/QwenLM/Qwen3/issues/30, https://github.com/huggingface/transformers/issues/34161]
     match:
@@ -506,7 +506,7 @@ incidents:
     cause: setup.missing-module
     title: "{name} comes from Accelerate, which was missing or too old when Python started"
     fixes:
-      - text: Install it. In a notebook, restart the kernel after that
+      - text: Install Accelerate. In a notebook, restart the kernel after that
         command: python -m pip install -U accelerate
       - text: If the line is in your own code, import {name} from accelerate
     links: [https://github.com/huggingface/transformers/issues/22816, https://github.com/stochasticai/xTuring/issues/136]
@@ -537,7 +537,7 @@ incidents:
     cause: python.exception
     title: the gradients were unscaled twice in one step
     fixes:
-      - text: With Trainer, this is a bug of Transformers 4.30. Upgrade
+      - text: With Trainer, upgrade Transformers. This is a bug in 4.30
         command: pip install -U "transformers>=4.31,<5" accelerate
       - text: In your own loop, unscale or clip only right before the optimizer's step, and call scaler.update() after that step
       - text: In a notebook, make a new trainer or scaler after a run that was interrupted
@@ -553,7 +553,7 @@ incidents:
     fixes:
       - text: Upgrade Accelerate
         command: pip install -U "accelerate>=0.20"
-      - text: Or go back to the Transformers that did not use it for this
+      - text: Or go back to a Transformers that does not pass the backend
         command: pip install transformers==4.28.1
     links: [https://github.com/LianjiaTech/BELLE/issues/226, https://github.com/Facico/Chinese-Vicuna/issues/88]
     match:
@@ -603,7 +603,7 @@ incidents:
     title: Trainer cannot save a logged value of the type {type_name}
     fixes:
       - text: In compute_metrics and in calls of log(), turn each value into a plain number or list, with item() or tolist()
-      - text: If you log nothing yourself and use DeepSpeed, it is the grad_norm of Transformers 4.38. Upgrade
+      - text: If you use DeepSpeed and log nothing yourself, upgrade Transformers. The value is the grad_norm that 4.38 logs
         command: pip install -U "transformers>=4.39,<5"
     links: [https://github.com/huggingface/transformers/issues/10299, https://github.com/huggingface/transformers/issues/30038]
     match: |
@@ -616,12 +616,12 @@ incidents:
     cause: job.bad-arguments
     title: generate() got {argument}, which this model does not take
     fixes:
-      - text: Keep the tokenizer from making it
+      - text: Stop the tokenizer from returning it
         command: return_token_type_ids=False
         when: token-types
       - text: Remove {argument} from the arguments of generate(), or correct its spelling
         unless: token-types
-      - text: If a project's own code passes it, install the Transformers that the project names. Releases before 4.22 did not check
+      - text: If a project's own code passes it, install the Transformers that the project asks for. Releases before 4.22 did not check
         unless: token-types
     links: https://github.com/huggingface/peft/issues/506
     match:
@@ -632,7 +632,7 @@ incidents:
     cause: job.bad-arguments
     title: sampling needs a temperature that is a float above 0
     fixes:
-      - text: For the likeliest token each time, pass do_sample=False and no temperature
+      - text: To always pick the most likely token, pass do_sample=False and no temperature
       - text: To sample, give a float such as 0.7
     links: https://github.com/oobabooga/textgen/pull/5275
     match: "ValueError: `temperature` (=0) has to be a strictly positive float"
@@ -641,7 +641,7 @@ incidents:
     cause: job.bad-arguments
     title: the prompt is already as long as max_length
     fixes:
-      - text: Pass max_new_tokens to generate() in place of max_length. It does not count the prompt
+      - text: Pass max_new_tokens to generate() instead of max_length. It does not count the prompt
       - text: When Seq2SeqTrainer evaluates, raise generation_max_length
     match: "ValueError: Input length of input_ids is 70, but `max_length` is set to 20."
 
@@ -662,7 +662,7 @@ incidents:
     fixes:
       - text: With an NVIDIA GPU, check that PyTorch sees it. If not, install a CUDA build that fits the driver
         command: python -c "import torch; print(torch.__version__, torch.cuda.is_available())"
-      - text: If it does, set up Accelerate again. Answer no to training on the CPU only, and all to the list of GPUs
+      - text: If it sees the GPU, configure Accelerate again. Answer "no" to training on the CPU only, and "all" to the list of GPUs
         command: accelerate config
       - text: Without such a GPU, turn float16 off, with fp16=False or mixed_precision="no"
     links: https://github.com/bmaltais/kohya_ss/issues/46
@@ -716,11 +716,11 @@ incidents:
   - text: ["does not support an attention implementation through", "attribute is not supported when using the `attn_implementation`"]
     misleads: true
     cause: job.bad-arguments
-    title: this model, or what is asked of it, needs the plain kind of attention
+    title: this model, or an option that you use, needs eager attention
     fixes:
       - text: Pass this to from_pretrained()
         command: attn_implementation="eager"
-      - text: If the model's class is a project's own, install the Transformers that the project names
+      - text: If the model's class comes from a project, install the Transformers that the project asks for
     links: [https://github.com/MeiGen-AI/InfiniteTalk/issues/12, https://github.com/huggingface/transformers/issues/28175]
     match:
       - "ValueError: HeronModel does not support an attention implementation through torch.nn.functional.scaled_dot_product_attention yet."
@@ -733,8 +733,8 @@ incidents:
     cause: job.bad-arguments
     title: the model has no head that takes labels
     fixes:
-      - text: In place of AutoModel or a class such as BertModel, load one with a head, such as AutoModelForSequenceClassification or AutoModelForMaskedLM
-      - text: For a model of your own, let forward() take labels and return the loss, or take labels out of the batch first
+      - text: Instead of AutoModel or a class such as BertModel, load one with a head, such as AutoModelForSequenceClassification or AutoModelForMaskedLM
+      - text: For a model of your own, let forward() take labels and return the loss, or remove labels from the batch first
     links: https://github.com/huggingface/transformers/issues/6414
     match: "TypeError: BertModel.forward() got an unexpected keyword argument 'labels'"
 
@@ -742,7 +742,7 @@ incidents:
     regex: 'no attribute ''(?:dim|size|contiguous|permute|unsqueeze|detach|log_softmax)'''
     specificity: -1
     cause: python.exception
-    title: the code got a string in place of a tensor
+    title: the code got a string instead of a tensor
     fixes:
       - text: If the code unpacks the output of a Transformers model, as in _, pooled = bert(...), pass return_dict=False to that call. Since Transformers 4, unpacking gives the names of the outputs
       - text: If it unpacks a batch that is a dict, take the tensors by their keys

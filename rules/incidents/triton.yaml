@@ -43,7 +43,7 @@ incidents:
   - text: 0 active drivers ([]). There should only be one
     cause: setup.no-gpu
     title: Triton was started in a process that sees no GPU
-    note: With Triton 3.2, importing DeepSpeed or another library of kernels is enough for this.
+    note: With Triton 3.2, just importing DeepSpeed or another library of kernels can cause this.
     fixes:
       - text: Run this step where a GPU is visible; under Ray, give the actor that imports the library a GPU too
       - text: If the step needs no GPU, upgrade the library that imports Triton, or go back to Triton 3.1, which belongs with PyTorch 2.5
@@ -59,10 +59,10 @@ incidents:
     cause: setup.version-mismatch
     title: the installed Triton is newer than this PyTorch can use
     fixes:
-      - text: Let pip put back the Triton that this PyTorch requires; it keeps PyTorch as it is
+      - text: Let pip reinstall the Triton that this PyTorch requires. This command does not change PyTorch
         command: pip install torch
         unless: windows
-      - text: Install the triton-windows for your PyTorch, which is 3.2 for 2.6, 3.3 for 2.7, and 3.4 for 2.8
+      - text: "Install the triton-windows for your PyTorch: 3.2 for PyTorch 2.6, 3.3 for 2.7, and 3.4 for 2.8"
         when: windows
       - text: Or run without torch.compile
         command: export TORCHDYNAMO_DISABLE=1

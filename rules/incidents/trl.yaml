@@ -7,7 +7,7 @@ incidents:
     specificity: 1
     cause: model.nan
     title: reward_std was NaN, and that step made the weights NaN
-    note: GRPO divides by the spread of the rewards for one prompt. With a single completion there is no spread.
+    note: GRPO divides by the standard deviation of the rewards for one prompt. With a single completion, that is NaN.
     fixes:
       - text: Set num_generations to 2 or more
       - text: If it already is, check that no reward function returns NaN
@@ -19,7 +19,7 @@ incidents:
   - text: [divisible by the number of generations per prompt, must be divisible by num_generations]
     regex: '(?:per prompt|num_generations) \((?<generations>\d+)\)'
     cause: job.bad-arguments
-    title: the batch does not split into groups of {generations} completions
+    title: the batch cannot be split evenly into groups of {generations} completions
     note: Here the batch size counts completions, not prompts.
     fixes:
       - text: Make the per-device batch size times the number of training GPUs a multiple of {generations}. Newer TRL counts gradient_accumulation_steps too
@@ -56,7 +56,7 @@ incidents:
     cause: job.bad-arguments
     title: assistant_only_loss found no assistant tokens in a sample
     fixes:
-      - text: Set chat_template_path to a template that marks the answers with generation tags. Newer TRL has such templates for common models
+      - text: Set chat_template_path to a template that marks the answers with {% generation %} tags. Newer TRL has such templates for common models
       - text: Or split each sample into prompt and completion, and turn assistant_only_loss off. The loss then covers only the completion
     links: https://github.com/huggingface/trl/issues/4879
     match: "RuntimeError: You're using `assistant_only_loss=True`, but at least one example has no assistant tokens."
@@ -66,9 +66,9 @@ incidents:
     frames: 'trl[/\\]trainer[/\\]|Unsloth\w+Trainer'
     specificity: 1
     cause: setup.version-mismatch
-    title: a TRL trainer was given TrainingArguments in place of its own config
+    title: a TRL trainer was given TrainingArguments instead of its own config
     fixes:
-      - text: Make the arguments with the trainer's own class, such as DPOConfig for DPOTrainer or SFTConfig for SFTTrainer. It takes the same options
+      - text: Create the arguments with the trainer's own class, such as DPOConfig for DPOTrainer or SFTConfig for SFTTrainer. It takes the same options
     links: https://github.com/huggingface/trl/issues/2291
     match: |
       Traceback (most recent call last):
@@ -84,7 +84,7 @@ incidents:
     fixes:
       - text: Upgrade TRL
         command: pip install -U "trl>=0.12"
-      - text: Or keep it, and go back to the last Transformers without that method
+      - text: Or keep TRL, and go back to the last Transformers without that method
         command: pip install transformers==4.45.2
     links: https://github.com/huggingface/trl/issues/2292
     match: |
@@ -99,7 +99,7 @@ incidents:
     cause: setup.missing-module
     title: "{name} comes from PEFT, which was missing when Python started"
     fixes:
-      - text: Install it. In a notebook, restart the kernel after that
+      - text: Install Accelerate. In a notebook, restart the kernel after that
         command: python -m pip install peft
       - text: If the line is in your own code, import {name} from peft
     links: [https://github.com/huggingface/trl/issues/667, https://github.com/huggingface/trl/issues/735]
@@ -126,7 +126,7 @@ incidents:
     cause: data.collate
     title: the collator did not find the response template among a sample's tokens
     fixes:
-      - text: Give response_template as token ids, cut from a whole tokenized sample. The same words can get other ids when they stand alone
+      - text: Give response_template as token ids, copied from a whole tokenized sample. The same words can get different ids when they stand alone
       - text: If truncation cuts off the answer, raise max_seq_length
     links: [https://github.com/huggingface/trl/issues/598, https://github.com/huggingface/trl/pull/622]
     match: "RuntimeError: Could not find response key [7, 8] in token IDs tensor([1, 2])"
@@ -135,5 +135,5 @@ incidents:
     cause: job.bad-arguments
     title: model_init_kwargs was given with a model that is already loaded
     fixes:
-      - text: Remove model_init_kwargs, or give the trainer the model's name in place of the model
+      - text: Remove model_init_kwargs, or give the trainer the model's name instead of the model
     match: "ValueError: You passed `model_init_kwargs` to the `GRPOConfig`, but your model is already instantiated."

@@ -23,9 +23,9 @@ incidents:
     title: Unsloth returns no logits unless you ask for them
     misleads: true
     fixes:
-      - text: Ask for them before the job starts. They take more memory
+      - text: Set this before the job starts. The logits take more memory
         command: export UNSLOTH_RETURN_LOGITS=1
-      - text: If that is set, upgrade; some releases ignored it
+      - text: If that is set already, upgrade Unsloth. Some releases ignored it
         command: pip install -U unsloth unsloth_zoo
     links: [https://github.com/unslothai/unsloth/issues/1567, https://github.com/unslothai/unsloth-zoo/issues/223]
     match: "TypeError: Unsupported types (<class 'unsloth_compiled_module_llama.EmptyLogits'>) passed to `_pad_across_processes`."

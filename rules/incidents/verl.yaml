@@ -4,7 +4,7 @@ incidents:
     cause: setup.version-mismatch
     title: tensordict before 0.6 does not work with this PyTorch
     fixes:
-      - text: Install a tensordict that does
+      - text: Install a newer tensordict
         command: pip install tensordict==0.6.2
     links: https://github.com/verl-project/verl/pull/1898
     match: |
@@ -41,7 +41,7 @@ incidents:
     cause: data.missing-file
     title: the checkpoint is from an older verl, which wrote no fsdp_config.json
     fixes:
-      - text: Write that file with the keys FSDP_version (1 or 2) and world_size, the number in the names of the shards
+      - text: Write that file with the keys FSDP_version (1 or 2) and world_size (the number in the shards' file names)
       - text: Or merge it with verl's scripts/legacy_model_merger.py
     links: https://github.com/verl-project/verl/issues/2252
     match: "FileNotFoundError: Config file out/global_step_9/actor/fsdp_config.json does not exist."
@@ -53,6 +53,6 @@ incidents:
     title: the checkpoint has no shard for this rank of {ranks}
     fixes:
       - text: Resume on as many GPUs as the number after world_size in the saved files' names, with the folder shared by all nodes
-      - text: To change the number of GPUs, merge the weights with python -m verl.model_merger merge, and start a new run from them; the optimizer starts afresh
+      - text: To change the number of GPUs, merge the weights with python -m verl.model_merger merge, and start a new run from them. The optimizer then starts with a new state
     links: https://github.com/verl-project/verl/issues/1438
     match: "FileNotFoundError: [Errno 2] No such file or directory: 'out/global_step_9/actor/model_world_size_4_rank_0.pt'"

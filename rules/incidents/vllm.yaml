@@ -5,7 +5,7 @@ incidents:
     title: vLLM forked its workers after this process had used CUDA
     misleads: true
     fixes:
-      - text: Have vLLM spawn them, and keep the script's work under if __name__ == "__main__"
+      - text: Make vLLM spawn its workers, and put the script's main code under if __name__ == "__main__"
         command: export VLLM_WORKER_MULTIPROC_METHOD=spawn
     links: https://github.com/vllm-project/vllm/issues/7151
     match: |
@@ -43,9 +43,9 @@ incidents:
   - text: on startup is less than desired GPU memory utilization
     regex: '\((?<free_gib>[\d.]+)/(?<total_gib>[\d.]+) GiB\)'
     cause: gpu-memory.neighbor
-    title: vLLM wants more of the GPU than the {free_gib} GiB that are free
+    title: vLLM needs more GPU memory than the {free_gib} GiB that are free
     fixes:
-      - text: Set gpu_memory_utilization below {free_gib} / {total_gib}; it is a share of the whole GPU, not of what is free
+      - text: Set gpu_memory_utilization below {free_gib} / {total_gib}. It is a fraction of the total GPU memory, not of the free memory
       - text: Or give vLLM a GPU of its own; this shows what holds the memory, often an engine from an earlier run
         command: nvidia-smi
     links: https://github.com/vllm-project/vllm/issues/20305
@@ -54,7 +54,7 @@ incidents:
   - text: cumem_allocator.cpp
     regex: 'out of memory at \S*cumem_allocator'
     cause: gpu-memory.exhausted
-    title: vLLM could not take its memory back after it slept
+    title: vLLM could not get its GPU memory back after sleep mode
     fixes:
       - text: Lower vLLM's gpu_memory_utilization, since training still holds a part of the GPU when vLLM wakes
       - text: Move the training state to the CPU during the rollout
@@ -72,7 +72,7 @@ incidents:
     cause: cuda.library-error
     title: the engine's own all-reduce could not share memory between the GPUs
     fixes:
-      - text: If expandable_segments:True is set, take it out
+      - text: If expandable_segments:True is set, remove it
         command: unset PYTORCH_CUDA_ALLOC_CONF PYTORCH_ALLOC_CONF
       - text: Or let NCCL do the all-reduce (disable_custom_all_reduce=True in Python)
         command: --disable-custom-all-reduce
@@ -83,7 +83,7 @@ incidents:
     cause: setup.version-mismatch
     title: Transformers 4.54 added a model name that this older vLLM registers too
     fixes:
-      - text: Go back to the Transformers before it
+      - text: Go back to an older Transformers
         command: pip install 'transformers<4.54'
       - text: Or upgrade vLLM, which also changes PyTorch
         command: pip install 'vllm>=0.10'
@@ -130,7 +130,7 @@ incidents:
       - text: Run the job outside vLLM's source folder, which hides the installed package; this shows which one is found
         command: python -c 'import vllm; print(vllm.__file__)'
         unless: windows
-      - text: vLLM does not run on Windows itself; install it in WSL
+      - text: Install vLLM in WSL, because it does not run on Windows itself
         when: windows
       - text: To work on the source, install it from its folder
         command: VLLM_USE_PRECOMPILED=1 pip install -e .
@@ -142,7 +142,7 @@ incidents:
     regex: 'Token id (?<token>\d+) is out of vocabulary'
     cause: model.index
     title: vLLM got the token {token}, which its tokenizer does not have
-    note: Models such as Qwen have more outputs than tokens. One of those can be sampled, and then be sent back in the next turn.
+    note: Models such as Qwen have more outputs than the tokenizer has tokens. The model can sample such an id, and the job then sends it back in the next turn.
     fixes:
       - text: If you pass token ids, turn this check off with skip_tokenizer_init=True in LLM()
       - text: Or remove ids of len(tokenizer) and above from an answer before it goes into the next prompt
@@ -155,7 +155,7 @@ incidents:
     title: the job needs vLLM's V1 engine, which is turned off
     misleads: true
     fixes:
-      - text: Turn it on; with Ray, do so before ray start, or in the env_vars of runtime_env
+      - text: Turn the V1 engine on; with Ray, do so before ray start, or in the env_vars of runtime_env
         command: export VLLM_USE_V1=1
     links: https://github.com/rllm-org/rllm/issues/262
     match: "ValueError: Using V1 AsyncLLMEngine, but envs.VLLM_USE_V1=False. This should not happen."
@@ -201,9 +201,9 @@ incidents:
     fixes:
       - text: Check that this process sees a GPU; a container needs --gpus all, and a Ray actor needs num_gpus
         command: nvidia-smi
-      - text: If it does, an old pynvml may hide the right module
+      - text: If the process sees a GPU, remove the old pynvml, which may hide the right module
         command: pip uninstall pynvml && pip install --force-reinstall nvidia-ml-py
-      - text: Have vLLM say why it refused each platform
+      - text: Make vLLM print why it refused each platform
         command: export VLLM_LOGGING_LEVEL=DEBUG
     links: https://github.com/ai-dynamo/dynamo/issues/391
     match: "RuntimeError: Failed to infer device type"
@@ -226,7 +226,7 @@ incidents:
   - text: must be divisible by tensor parallel size
     regex: 'heads \((?<heads>\d+)\) must be divisible by tensor parallel size \((?<gpus>\d+)'
     cause: job.bad-arguments
-    title: the model's {heads} attention heads do not divide among {gpus} GPUs
+    title: the model's {heads} attention heads cannot be split evenly among {gpus} GPUs
     fixes:
       - text: Set tensor_parallel_size to a number that divides {heads}
       - text: Or split the model by layers
@@ -243,9 +243,9 @@ incidents:
     cause: setup.version-mismatch
     title: this vLLM could not load the architecture {architecture}
     fixes:
-      - text: If the model is newer than vLLM, upgrade. This also changes PyTorch
+      - text: If the model is newer than vLLM, upgrade vLLM. This also changes PyTorch
         command: pip install -U vllm
-      - text: If vLLM does list {architecture}, importing it failed. Mend the error that comes earlier in the log
+      - text: If vLLM does support {architecture}, fix the earlier error in the log, which made its import fail
     links: https://github.com/vllm-project/vllm/issues/9713
     match: "ValueError: Model architectures ['HeronForCausalLM'] are not supported for now."
 

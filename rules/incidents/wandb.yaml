@@ -4,7 +4,7 @@ incidents:
     cause: python.exception
     title: the wandb service was slow to start, which is common on a shared file system
     fixes:
-      - text: Give it more time; the name has two underscores after WANDB
+      - text: Give the service more time. The variable has two underscores after WANDB
         command: export WANDB__SERVICE_WAIT=300
     links: https://github.com/wandb/wandb/issues/3911
     match: "wandb.sdk.service.service.ServiceStartTimeoutError: Timed out waiting for wandb service to start after 30.0 seconds. Try increasing the timeout with the `_service_wait` setting."
@@ -12,7 +12,7 @@ incidents:
   - text: CommError
     regex: '(?i)(?:upsert ?bucket|\b403\b).*(?:permission denied|PERMISSION_ERROR)|permission denied.*(?:\b403\b|upsertBucket)'
     cause: data.download
-    title: your W&B account may not write to this entity or project
+    title: your W&B account is not allowed to write to this entity or project
     note: A project's code often names its authors' team as the entity.
     fixes:
       - text: Change entity in wandb.init or in the config to your own user or team; check WANDB_ENTITY too
@@ -27,10 +27,10 @@ incidents:
 
   - text: You must call wandb.init() before wandb.
     cause: python.exception
-    title: this process used wandb, and it has no run
+    title: this process used wandb without an active run
     note: With several GPUs, usually only rank 0 calls wandb.init().
     fixes:
-      - text: Call wandb only where a run exists, under this test
+      - text: Call wandb only if a run exists, under this condition
         command: "if wandb.run is not None:"
       - text: With one process, call wandb.init() first, and do not log after wandb.finish()
     links:

@@ -4,7 +4,7 @@ incidents:
     only: anywhere
     cause: setup.arch-mismatch
     title: xformers chose its Hopper kernel on a GPU that cannot run it
-    note: xformers 0.0.31 does this on Blackwell cards, such as the RTX 50 series.
+    note: xformers 0.0.31 does this on Blackwell GPUs, such as the RTX 50 series.
     fixes:
       - text: Turn xformers off and use PyTorch's own attention, sdpa; in the kohya scripts, replace --xformers with --sdpa
       - text: Or keep xformers and turn off that kernel, at the top of the script
@@ -41,9 +41,9 @@ incidents:
   - text: Requires Flash-Attention version >=
     regex: 'version >=[\w.]+,<=(?<newest>\d[\w.]*\w) but got (?<installed>\d[\w.]*\w)'
     cause: setup.version-mismatch
-    title: this xformers takes flash-attn up to {newest}, and {installed} is installed
+    title: this xformers accepts flash-attn up to {newest}, and {installed} is installed
     fixes:
-      - text: Install a flash-attn that it takes
+      - text: Install a flash-attn that xformers accepts
         command: pip install --no-deps --no-build-isolation flash-attn=={newest}
       - text: Or upgrade xformers, which may also upgrade PyTorch
         command: pip install -U xformers
