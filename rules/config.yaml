@@ -41,6 +41,73 @@ causes:
           - "In 'train': Could not find 'model/huge'\n\nAvailable options in 'model':\n\tsmall"
         no_match: ["You must specify 'name' to log this run"]
 
+      - text: "Could not override '"
+        regex: 'Could not override ''(?<key>[^'']+)''(?!\. No match in the defaults)'
+        unless: &about-something-else 'Error in call to target|Warning'
+        title: the Hydra config has no key {key}
+        fixes:
+          - text: Correct the spelling of {key}. To list the keys that exist, run the job without that override and with these flags
+            command: --cfg job
+          - text: If you want to add a new key, write a plus sign before it, as in +{key}=...
+        match: ["Could not override 'optim.lrr'.\nTo append to your config use +optim.lrr=0.1\nKey 'lrr' is not in struct"]
+        no_match: ["UserWarning: Could not override 'optim.lr'."]
+      - text: "Could not append to config. An item is already at '"
+        regex: 'already at ''(?<key>[^'']+)'
+        unless: *about-something-else
+        title: the override +{key} adds a key that the Hydra config already has
+        fixes:
+          - text: Remove the plus sign before {key}. Or write ++{key}, which works whether the key exists or not
+        match: ["Could not append to config. An item is already at 'optim.lr'."]
+        no_match: ["An item is already at 'optim.lr'."]
+      - text: "Error parsing override '"
+        regex: 'Error parsing override ''(?<override>.*?)''(?: |$)'
+        unless: *about-something-else
+        title: Hydra cannot parse the argument {override}
+        fixes:
+          - text: Write each override as key=value, with no dashes before the key and no spaces around the equals sign
+          - text: If the value has spaces or special characters, quote it twice, for the shell and for Hydra, as in 'name="a b"'
+        match: ["Error parsing override 'optim.lr'\nmissing EQUAL at '<EOF>'"]
+        no_match: ["Parsing override 'optim.lr=1'"]
+      - text: "Error locating target '"
+        regex: 'Error locating target ''(?<target>[^'']+)'
+        unless: *about-something-else
+        misleads: true
+        title: Hydra cannot import {target}
+        fixes:
+          - text: Check the spelling of {target} in _target_, and check that its package is installed or on PYTHONPATH
+          - text: If the name is correct, importing its module failed. To see that error, run again with this setting
+            command: export HYDRA_FULL_ERROR=1
+        match: ["Error locating target 'nets.Encodr', set env var HYDRA_FULL_ERROR=1 to see chained exception.\nfull_key: model"]
+        no_match: ["Locating target 'nets.Encoder'"]
+      # Without HYDRA_FULL_ERROR, Hydra prints a constructor's error as Type(arguments), with no traceback.
+      - text: 'TypeError("'
+        regex: '^TypeError\("(?:(?<target>\w+)\.)?\w+\(\) got an unexpected keyword argument ''(?<key>\w+)'
+        when: hydra
+        title: "{target|the _target_ in the config} does not accept the argument {key}"
+        fixes:
+          - text: Remove {key} from the config, or correct its spelling. Hydra passes every key next to _target_ as an argument
+          - text: If the config was written for another version of the library, install that version
+        match: ["Error executing job with overrides: []\nError in call to target 'nets.Encoder':\nTypeError(\"Encoder.__init__() got an unexpected keyword argument 'dept'\")"]
+        no_match: ["TypeError(\"Encoder.__init__() got an unexpected keyword argument 'dept'\")"]
+      - text: 'TypeError("'
+        regex: '^TypeError\("Trainer\.__init__\(\) got an unexpected keyword argument ''gpus'''
+        when: hydra
+        specificity: 1
+        title: the config sets gpus, which Lightning 2.0 removed from Trainer
+        fixes:
+          - text: 'Remove gpus from the trainer''s config. Write "accelerator: gpu", and set devices to the value that gpus had'
+        match: ["Error executing job with overrides: []\nError in call to target 'lightning.Trainer':\nTypeError(\"Trainer.__init__() got an unexpected keyword argument 'gpus'\")"]
+        no_match: ["Error executing job with overrides: []\nTypeError(\"Encoder.__init__() got an unexpected keyword argument 'gpus'\")"]
+      - text: 'TypeError("'
+        regex: '^TypeError\("(?:(?<target>\w+)\.)?\w+\(\) missing \d+ required [\w-]+ arguments?: (?<keys>[^"]+)'
+        when: hydra
+        title: "the config does not set {keys}, which {target|its _target_} needs"
+        fixes:
+          - text: Add {keys} to the config, next to that _target_
+          - text: 'If your code passes the value later, as for the params of an optimizer, set "_partial_: true" there'
+        match: ["Error executing job with overrides: []\nError in call to target 'nets.Encoder':\nTypeError(\"Encoder.__init__() missing 1 required positional argument: 'depth'\")"]
+        no_match: ["TypeError(\"Encoder.__init__() missing 1 required positional argument: 'depth'\")"]
+
       - text: " validation error"
         regex: 'validation errors? for (?<settings>\w*(?:Config|Arg|Settings|Params|Options)\w*) +(?<field>[A-Za-z_][\w.]*) +(?<reason>(?:Input should|Field required|Extra inputs|field required|extra fields|value is not)[^[(]*?) *[[(]type'
         only: exception
@@ -127,7 +194,7 @@ causes:
         match: ["AttributeError: 'FieldInfo' object has no attribute 'required'"]
         no_match: ["AttributeError: 'Field' object has no attribute 'vocab'"]
 
-  # Without HYDRA_FULL_ERROR, Hydra prints a constructor's error as Type(arguments), with no traceback.
+  # More errors of constructors, as Hydra prints them.
   - id: data.missing-file
     rules:
       - text: FileNotFoundError(

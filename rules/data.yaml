@@ -50,7 +50,7 @@ causes:
                 with open(path) as f:
             FileNotFoundError: [Errno 2] No such file or directory: 'corpus/valid.jsonl'
       - text: ["FileNotFoundError", "NotADirectoryError", "No such file or directory", "No such file or no access"]
-        regex: '(?:(?:directory|access): [''"](?<path>[^''"]+)[''"]|name = ''(?<file>[^'']+)''|$)'
+        regex: '(?:(?:directory:|access:|Unable to find) [''"](?<path>[^''"]+)[''"]|name = ''(?<file>[^'']+)''|$)'
         frames: '(?s)\A(?!.*multiprocessing[/\\]connection\.py in SocketClient)'
         unless: 'shared object|shared memory|/dev/shm|torch_shm|fatal error: |Could not find module|Caught \w+ in |^[\w.]*ImportError'
         only: exception
@@ -58,6 +58,7 @@ causes:
         title: "{path|a file or folder} does not exist"
         match:
           - "FileNotFoundError: Dataset folder is missing"
+          - "FileNotFoundError: Unable to find '/sets/valid.jsonl'"
         no_match:
           - "ImportError: libGL.so.1: cannot open shared object file: No such file or directory"
       # imread() returns None for a file that it cannot read, and the next call trips on that.
@@ -360,8 +361,27 @@ causes:
             unless: [local-codec, not-utf-8, json-lines]
         match:
           - "json.decoder.JSONDecodeError: Unterminated string starting at: line 1 column 88 (char 87)"
-      # pandas before 3.0 takes a path that does not exist for the JSON itself.
+      - text: "JSON parse error: "
+        regex: 'JSON parse error: (?!Column\().* in row \d'
+        unless: 'Caught \w+ in '
+        only: exception
+        title: "{json_file|a data file} is not valid JSON or JSON Lines"
+        fixes:
+          - text: If it is JSON Lines, repair or remove the bad line. This prints the number of good lines before it
+            command: python -m json.tool --json-lines --compact {json_file} | wc -l
+          - text: If it is one JSON document, find the position of the error
+            command: python -m json.tool {json_file} >/dev/null
+          - text: Repair or remove the bad line. Each line must be one complete JSON object. In a large file, the row in the message counts from the start of a block, not of the file
+            unless: json_file
+          - text: Name the files with data_files=, so that other files in the folder are not read
+        match:
+          - "pyarrow.lib.ArrowInvalid: JSON parse error: Invalid value. in row 3"
+        no_match:
+          - "pyarrow.lib.ArrowInvalid: JSON parse error: Column(/id) changed from string to number in row 3"
+      # pandas before 3.0 takes a path that does not exist for the JSON itself. datasets tries pandas
+      # only after Arrow has failed, and then Arrow's error is the one that helps.
       - text: ["ValueError: Expected object or value", "ValueError: Trailing data", "Unexpected character found when decoding"]
+        frames: '(?s)\A(?!.*packaged_modules[/\\]json[/\\])'
         only: exception
         title: pandas could not parse a file as JSON
         fixes:
@@ -371,6 +391,12 @@ causes:
             check: The path given to read_json does not exist
         match:
           - "ValueError: Trailing data"
+        no_match:
+          - |
+            Traceback (most recent call last):
+              File "/env/site-packages/datasets/packaged_modules/json/json.py", line 38, in pandas_read_json
+                return pd.read_json(path_or_buf, **kwargs)
+            ValueError: Trailing data
       - text: ["Ran out of input", "pickle data was truncated", "invalid load key"]
         frames: '(?m) in (?:__getitem__|_worker_loop|fetch|read_pickle)$|pickle\.loads?\((?!from_parent)'
         only: exception
@@ -976,6 +1002,12 @@ signs:
     role: benign
     match:
       - "wandb: Network error (ReadTimeout), entering retry loop."
+
+  # datasets logs this before it raises the error, and only this line names the file.
+  - role: context
+    text: ["Failed to load JSON from file '", "Failed to read file '"]
+    regex: 'file ''(?<json_file>[^'']+)'' with error <class [^>]*>: JSON parse error'
+    match: "Failed to load JSON from file '/sets/a.jsonl' with error <class 'pyarrow.lib.ArrowInvalid'>: JSON parse error: Invalid value. in row 3"
 
   - role: situation
     tag: relative-path

@@ -454,6 +454,17 @@ causes:
           - "train.py: error: argument --lr: invalid float value: ''"
         no_match:
           - "kernel.cpp:40:7: error: too few arguments to function 'launch'"
+      - text: [": invalid int value: '", ": invalid float value: '"]
+        regex: ': error: argument \S+: invalid (?<wanted>int|float) value: (?<given>''.+'')'
+        specificity: 1
+        confidence: certain
+        title: "{option|an argument} needs a value of type {wanted}, and got {given}"
+        fixes:
+          - text: Change {given} to a valid {wanted}, on the command line or in the config file
+        match:
+          - "train.py: error: argument --epochs: invalid int value: '2.5'"
+        no_match:
+          - "train.py: error: argument --lr: invalid float value: ''"
       - text: "error: the following arguments are required"
         regex: 'are required(?:: (?<argument>\S.*\S))?'
         unless: ':\d+(?::\d+)?: error: |\(\d+\): error: '
@@ -466,9 +477,7 @@ causes:
         match:
           - "train.py: error: the following arguments are required: --data"
       - text:
-          - "Could not override '"
           - "Could not append to config"
-          - "Error parsing override '"
           - "Error merging override"
           - "Cannot find primary config"
           - "Primary config directory not found"
@@ -477,7 +486,6 @@ causes:
           - "' expecting <EOF>"
           - "Missing mandatory value: "
           - "' is not in struct"
-          - "Error locating target '"
           - "MissingConfigException"
           - "ConfigCompositionException"
           - "OverrideParseException"
@@ -488,7 +496,7 @@ causes:
         fixes:
           - text: Correct the key's name, or add a new key as +key=value; Hydra's --cfg job prints the keys that exist
         match:
-          - "Could not override 'optim.lrr'."
+          - "Missing mandatory value: optim.lr"
           - "omegaconf.errors.ConfigAttributeError: Missing key seed"
       - text: ["api_key not configured", "No API key configured", "API key must be 40 characters", "WANDB_API_KEY invalid"]
         title: Weights & Biases has no valid API key
@@ -545,7 +553,11 @@ causes:
         title: a YAML file cannot be parsed
         fixes:
           - text: Check line {yaml_line} of {path} and the line before it for a tab, a wrong indent, or a colon with no space after it
-          - text: Write a Windows path with forward slashes or in single quotes, and check that the file is YAML and not a saved web page
+            unless: yaml-escape
+          - text: Put the value in single quotes, or write a Windows path with forward slashes. In double quotes, a backslash starts an escape
+            when: yaml-escape
+          - text: If you downloaded the file, check that it is YAML and not a saved web page
+            unless: yaml-escape
         match:
           - "yaml.scanner.ScannerError: mapping values are not allowed here\n  in \"run.yaml\", line 4, column 9"
       - text: Unsupported nproc_per_node value
@@ -748,3 +760,8 @@ signs:
     when: job.bad-arguments
     regex: 'unrecognized arguments: -+f[ =]\S*kernel'
     match: "ipykernel_launcher.py: error: unrecognized arguments: -f /run/kernel-1.json"
+  - role: situation
+    tag: yaml-escape
+    when: job.bad-arguments
+    regex: 'found unknown escape character|expected escape sequence of'
+    match: "yaml.scanner.ScannerError: while scanning a double-quoted scalar found unknown escape character 'd'"

@@ -18,6 +18,18 @@ causes:
           - text: Use the tokenizer of the model's instruct version, or set its chat_template and special tokens
         match: ["ValueError: Cannot use chat template functions because tokenizer.chat_template is not set and no template argument was passed!"]
         no_match: ["chat_template is not set, using the default"]
+      # The error offers fail_with_unknown_args=False, which would drop the setting in silence.
+      - text: "Unknown arguments from config file: "
+        regex: 'config file: \[''--(?<key>[^'']+)'
+        only: exception
+        confidence: certain
+        misleads: true
+        title: the config file has the key {key}, which the program does not accept
+        fixes:
+          - text: Correct {key} to the name that the script's --help gives, or remove it. Do the same for any other key that the message lists
+          - text: If the config was written for another release of TRL or Transformers, install that release
+        match: ["ValueError: Unknown arguments from config file: ['--lerning_rate', '0.1']. Please remove them, add them to the dataclass, or set `fail_with_unknown_args=False`."]
+        no_match: ["Unknown arguments from config file: none"]
       # A trainer's set-up raises ValueError itself only to refuse its arguments.
       - text: "ValueError: "
         frames: '[/\\]trl[/\\][\w/\\]+_(?:trainer|config|generation)\.py in (?:__init__|__post_init__|_init_vllm|_prepare_dataset)\n\s*raise (?!(?s:.*)\.py in )'

@@ -19,6 +19,11 @@ TRAINING = "transformers/trainer.py:training_step"
 NO_RAM = "RuntimeError: DefaultCPUAllocator: can't allocate memory: you tried to allocate {} bytes."
 STATE = "RuntimeError: Error(s) in loading state_dict for Net:\n\t"
 LOSES_WEIGHTS = "strict=False|ignore_mismatched_sizes"
+IN_YAML = '\n  in "run.yaml", line 4, column 9'
+UNKNOWN_KEY = (
+    "ValueError: Unknown arguments from config file: ['--{}', '48']. Please remove them, add them "
+    "to the dataclass, or set `fail_with_unknown_args=False`."
+)
 
 
 def crash(error, *frames):
@@ -48,6 +53,15 @@ def commands(verdict):
 def case(name, log, first, never=None):
     return pytest.param(log, first, never, id=name)
 
+
+JSON_READER = "datasets/packaged_modules/json/json.py:_generate_tables"
+BAD_ROW = "JSON parse error: Invalid value. in row 3"
+BAD_JSON_LINE = (
+    f"Failed to load JSON from file '/sets/a.jsonl' with error <class 'ArrowInvalid'>: {BAD_ROW}\n"
+    + crash("ValueError: Trailing data", JSON_READER)
+    + "\nDuring handling of the above exception, another exception occurred:\n\n"
+    + crash(f"pyarrow.lib.ArrowInvalid: {BAD_ROW}", JSON_READER)
+)
 
 CASES = [
     case("training", crash(FULL, TRAINING), "per_device_train_batch_size", "eval"),
@@ -112,7 +126,11 @@ CASES = [
         "Halve",
         "checkpointing|bf16",
     ),
-    case("had-room", crash(FULL.replace("2.00 GiB", "8.00 MiB").replace("1.00", "6.00")), "enough free"),
+    case(
+        "had-room",
+        crash(FULL.replace("2.00 GiB", "8.00 MiB").replace("1.00", "6.00")),
+        "enough free",
+    ),
     case(
         "kv-cache",
         crash("ValueError: 8192 is more than the tokens that can be stored in KV cache (2048)."),
@@ -234,6 +252,40 @@ CASES = [
         "sacct -j 4107 ",
         "now-2days",
     ),
+    case("bad-json-line", BAD_JSON_LINE, "--json-lines .*/sets/a.jsonl", "read_json"),
+    case("hydra-target", "Error locating target 'nets.Encodr', set env var", "_target_", r"\+"),
+    case("hydra-grammar", "Error parsing override 'optim.lr'\n", "as key=value", r"\+"),
+    case("hydra-key", "Could not override 'optim.lrr'.\n", "spelling of optim.lrr"),
+    case(
+        "hydra-argument",
+        "Error executing job with overrides: []\nError in call to target 'nets.Encoder':\n"
+        "TypeError(\"Encoder.__init__() got an unexpected keyword argument 'dept'\")\n",
+        "Remove dept from the config",
+    ),
+    case("trl-key", crash(UNKNOWN_KEY.format("depth")), "Correct depth", "fail_with_unknown_args"),
+    case(
+        "trl-renamed-key",
+        crash(UNKNOWN_KEY.format("max_seq_length"), "trl/scripts/utils.py:parse_args_and_config"),
+        "Write max_length",
+        "fail_with_unknown_args",
+    ),
+    case(
+        "dataset-path",
+        crash("FileNotFoundError: Unable to find '/sets/a.jsonl'"),
+        "ls -ld /sets/a.jsonl",
+    ),
+    case(
+        "yaml-indent",
+        crash(f"yaml.scanner.ScannerError: mapping values are not allowed here{IN_YAML}"),
+        "line 4 of run.yaml",
+        "Windows",
+    ),
+    case(
+        "yaml-escape",
+        crash(f"yaml.scanner.ScannerError: found unknown escape character 'd'{IN_YAML}"),
+        "single quotes",
+        "indent",
+    ),
 ]
 
 
@@ -244,6 +296,12 @@ def test_the_evidence_chooses_the_first_fix(log, first, never):
     assert re.search(first, fixes[0]), fixes
     checks = [candidate["check"] for candidate in verdict["candidates"]]
     assert not never or not re.search(never, "\n".join(fixes + checks)), fixes + checks
+
+
+def test_no_sentence_is_cut_at_a_sign_that_yaml_takes_for_a_comment():
+    cut = re.compile(r"^ *(?:- )?(?:text|command|title|note|check): [^\"'\[].* #.*", re.MULTILINE)
+    files = (ROOT / "rules").rglob("*.yaml")
+    assert [line for path in files for line in cut.findall(path.read_text())] == []
 
 
 def test_with_nothing_useful_to_add_there_is_no_fix():

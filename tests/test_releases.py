@@ -318,7 +318,11 @@ def test_a_common_class_name_alone_is_only_a_guess():
 @pytest.mark.parametrize(
     ("installed", "title", "pin"),
     [
-        (None, "was added in transformers 4.20 and was removed in 4.35", "transformers>=4.20.1,<4.35"),
+        (
+            None,
+            "was added in transformers 4.20 and was removed in 4.35",
+            "transformers>=4.20.1,<4.35",
+        ),
         ("4.18.0", "needs transformers 4.20 or newer", "transformers>=4.20.1,<4.35"),
         ("4.40.0", "transformers 4.35 removed", "transformers<4.35"),
         ("4.30.0", "uncaught AttributeError", None),

@@ -196,3 +196,14 @@ incidents:
       - text: Import everything from one package, either lightning.pytorch or pytorch_lightning
     links: https://github.com/akshaydudhane16/BIPNet/issues/2
     match: 'lightning.fabric.utilities.exceptions.MisconfigurationException: No `training_step()` method defined. Lightning `Trainer` expects as minimum a `training_step()`'
+
+  - text: ["Checkpoint file not found: ", " not found. Aborting training."]
+    regex: 'Checkpoint (?:file not found: |at )(?<path>\S+)(?: not found\. Aborting| Set the environment variable|$)'
+    cause: data.missing-file
+    title: the checkpoint {path} does not exist
+    fixes:
+      - text: Give the absolute path of a .ckpt file that exists. By default, Lightning saves in a folder named checkpoints, inside the run's log folder
+      - text: On a first run, there is nothing to resume, so do not set ckpt_path
+    match:
+      - "FileNotFoundError: Checkpoint file not found: runs/last.ckpt"
+      - "FileNotFoundError: Checkpoint at runs/last.ckpt not found. Aborting training."

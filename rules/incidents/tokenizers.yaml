@@ -96,6 +96,29 @@ incidents:
     links: https://github.com/EricLBuehler/mistral.rs/issues/45
     match: "jinja2.exceptions.TemplateError: Conversation roles must alternate user/assistant/user/assistant/..."
 
+  - text: ["UndefinedError: '", "TypeError: can only concatenate str (not "]
+    regex: 'has no attribute ''(?:content|role)''|\(not "(?:NoneType|list|dict|int|float)"\)'
+    frames: '(?s) in apply_chat_template\n.*<template> in '
+    cause: data.corrupt
+    title: a chat message does not have the role and content that the chat template needs
+    fixes:
+      - text: Make every message a dict with the keys role and content, both strings. Repair or filter out the samples in which one is missing or null
+      - text: If your messages use other keys, such as from and value, rename them to role and content
+    match:
+      - |
+        Traceback (most recent call last):
+          File "/env/site-packages/transformers/tokenization_utils_base.py", line 1640, in apply_chat_template
+            rendered_chat, generation_indices = render_jinja_template(
+          File "<template>", line 4, in top-level template code
+        jinja2.exceptions.UndefinedError: 'dict object' has no attribute 'content'
+      - |
+        Traceback (most recent call last):
+          File "/env/site-packages/transformers/tokenization_utils_base.py", line 1640, in apply_chat_template
+            rendered_chat, generation_indices = render_jinja_template(
+          File "<template>", line 4, in top-level template code
+        TypeError: can only concatenate str (not "NoneType") to str
+    no_match: "jinja2.exceptions.UndefinedError: 'dict object' has no attribute 'content'"
+
   - text: "'list' object has no attribute 'keys'"
     frames: in _set_model_specific_special_tokens
     cause: setup.version-mismatch

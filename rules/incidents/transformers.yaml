@@ -428,8 +428,9 @@ incidents:
       _pickle.UnpicklingError: Weights only load failed. WeightsUnpickler error: Unsupported global: GLOBAL numpy.core.multiarray._reconstruct was not an allowed global by default.
 
   # The command line.
-  - text: are not used by the HfArgumentParser
+  - text: [are not used by the HfArgumentParser, "Unknown arguments from config file: "]
     regex: '''(?:--)?evaluation_strategy\b'
+    misleads: true
     specificity: 1
     cause: job.bad-arguments
     title: Transformers renamed evaluation_strategy to eval_strategy
@@ -458,8 +459,9 @@ incidents:
     links: https://github.com/huggingface/transformers/issues/22171
     match: "ValueError: Some specified arguments are not used by the HfArgumentParser: ['-f', '/run/kernel-12.json']"
 
-  - text: are not used by the HfArgumentParser
+  - text: [are not used by the HfArgumentParser, "Unknown arguments from config file: "]
     regex: '''(?:--)?warmup_ratio\b'
+    misleads: true
     cause: job.bad-arguments
     title: Transformers 5 replaced warmup_ratio with warmup_steps
     fixes:

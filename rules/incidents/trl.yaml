@@ -137,3 +137,17 @@ incidents:
     fixes:
       - text: Remove model_init_kwargs, or give the trainer the model's name instead of the model
     match: "ValueError: You passed `model_init_kwargs` to the `GRPOConfig`, but your model is already instantiated."
+
+  - text: [are not used by the HfArgumentParser, "Unknown arguments from config file: "]
+    regex: '''--max_seq_length\b'
+    frames: '[/\\]trl[/\\]'
+    misleads: true
+    cause: job.bad-arguments
+    title: TRL 0.20 removed max_seq_length, which is now named max_length
+    fixes:
+      - text: Write max_length in the config file or the command, with the same value
+    match: |
+      Traceback (most recent call last):
+        File "/env/site-packages/trl/scripts/utils.py", line 354, in parse_args_and_config
+          raise ValueError(
+      ValueError: Unknown arguments from config file: ['--max_seq_length', '512']. Please remove them
