@@ -168,7 +168,7 @@ causes:
           - text: If you want to train a new head for other classes, load the weights first, and then replace the last layer
             when: saved_classes
             unless: transformers
-          - text: Build the model with the config that saved the checkpoint, so that {parameter} is {saved}
+          - text: Build the model with the config that the checkpoint was saved with, so that {parameter} is {saved}
             unless: [model-empty, saved_tokens, saved_classes, adapter-shape]
           - text: Or use the checkpoint that was made for this size and version of the model
             unless: [model-empty, saved_tokens, saved_classes, adapter-shape]

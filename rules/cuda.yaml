@@ -87,7 +87,7 @@ causes:
         only: exception
         unless: cudaGetDeviceCount
         confirmed_by: [data.worker-died]
-        title: CUDA could not start in this process, as happens after a fork
+        title: CUDA could not start in this process, which can happen after a fork
         keep_general: true
         fixes:
           - text: Keep CUDA tensors and calls out of the dataset and collate_fn
@@ -111,7 +111,7 @@ causes:
         regex: 'initialization error|CUDA_ERROR_NOT_INITIALIZED'
         role: vague
         confirmed_by: [data.worker-died]
-        title: CUDA could not start in this process, as happens after a fork
+        title: CUDA could not start in this process, which can happen after a fork
         candidates:
           - id: setup.no-gpu
             check: The GPU is unusable from a fresh Python too
@@ -124,7 +124,7 @@ causes:
         specificity: -10
         last_resort: true
         confidence: possible
-        title: a process aborted while freeing a CUDA tensor, as a forked worker does
+        title: a process aborted while freeing a CUDA tensor, which can happen in a forked worker
         note: The error's own message is not in the log. An earlier GPU error can give the same stack.
         keep_general: true
         fixes:

@@ -80,7 +80,7 @@ causes:
       - text: Move the logits to the CPU after each batch. Otherwise Trainer keeps the logits of the whole evaluation set on the GPU
         command: --eval_accumulation_steps 1
         when: keeping-logits
-      - text: Give Trainer a preprocess_logits_for_metrics that returns logits.argmax(-1), so that it keeps far less
+      - text: Give Trainer a preprocess_logits_for_metrics that returns logits.argmax(-1), so that it keeps much less data
         when: keeping-logits
       - text: Lower the batch size for evaluation, which is where the job failed
         command: --per_device_eval_batch_size 1
@@ -353,7 +353,7 @@ causes:
         unless: other_pid
       - text: If the other process is yours and not a rank of this job, stop it. Or choose a free GPU with CUDA_VISIBLE_DEVICES
         unless: other_rank
-      - text: If it is another rank, call torch.cuda.set_device(local_rank) first, and load checkpoints with map_location="cpu"
+      - text: If the other process is a rank of this job, call torch.cuda.set_device(local_rank) first, and load checkpoints with map_location="cpu"
         when: torchrun
         unless: other_command
       - text: Or let rerail wait until enough memory is free

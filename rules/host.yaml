@@ -51,7 +51,7 @@ causes:
         unless: loading+transformers
       - text: If memory grows with each step, look for lists and caches that keep tensors; store loss.item(), not the loss
         unless: [loading, climbed_to_bytes]
-      - text: Confirm it in the kernel log
+      - text: Check the kernel log for an out-of-memory kill
         command: sudo dmesg -T | grep -i 'out of memory'
         when: sigkill
         unless: [slurm, pbs, lsf, kubernetes]
@@ -638,12 +638,12 @@ causes:
       Permission errors come from a path meant for another user or machine, or from an unset variable that
       leaves a path starting at /. Stale handles and I/O errors come from network storage: a server fault,
       or one node replacing a file that another has open.
-    check: Reading and writing the same path by hand, on the same node, fails too
+    check: Reading and writing the same path yourself, on the same node, fails too
     retry: same
     facts:
       - '\[(?:Errno|WinError) \d+\] [^:]+: ''(?<path>[^'']+)'''
     fixes:
-      - text: Try the path by hand, on the node that failed
+      - text: Check the path yourself, on the node that failed
         command: ls -ld {path|.}; df -h {path|.}
     links:
       - https://github.com/pytorch/pytorch/issues/173679

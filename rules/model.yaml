@@ -8,12 +8,12 @@ causes:
       A layer was built for another input size, dimensions are in the wrong order, or labels and
       outputs differ in length. If it fails only after many steps, one batch is unusual: a smaller
       last batch, a batch of one that was squeezed, or a sample that is too long.
-    check: Print the shapes of the operands at the failing line
+    check: Print the shapes of the tensors at the failing line
     retry: "no"
     fixes:
       - text: Use this weight only through its module's forward(), or inside deepspeed.zero.GatheredParameters. ZeRO-3 has split it over the ranks
         when: zero3
-      - text: Compare each operand's .shape at the failing line with what the layer expects
+      - text: Compare each tensor's .shape at the failing line with what the layer expects
       - text: If earlier steps worked, drop the last batch, which may be smaller than the others
         command: --dataloader_drop_last true
         when: trainer+in-forward
@@ -157,10 +157,10 @@ causes:
           - text: If {left} or {right} is the model's longest input, truncate to it with the tokenizer's truncation=True and max_length
             when: transformers+dimension>=1
             unless: [left==0, right==0]
-          - text: If {left} or {right} is the batch size, take it from x.size(0), not from a constant, or drop the short last batch
+          - text: If {left} or {right} is the batch size, take it from x.size(0), not from a constant, or drop the incomplete last batch
             when: dimension==0
             unless: [left==0, right==0]
-          - text: Find which operand has {left} and which has {right}, and correct the layer or reshape that made the wrong one
+          - text: Find which tensor has {left} and which has {right}, and correct the layer or reshape that made the wrong one
             unless: [left==0, right==0, in-criterion]
         match:
           - "RuntimeError: The size of tensor a (700) must match the size of tensor b (512) at non-singleton dimension 1"
@@ -487,7 +487,7 @@ causes:
     why: >-
       NumPy makes float64 where models use float32, labels and indexes must be integers, and in
       mixed precision an input or a layer may be left outside autocast.
-    check: Print the dtype of the operands at the failing line
+    check: Print the dtype of the tensors at the failing line
     retry: "no"
     fixes:
       - text: Convert the labels with labels.long(), because the loss needs integer class labels
@@ -510,7 +510,7 @@ causes:
         unless: [trainer, transformers, jax, tensorflow]
       - text: Cast the input to the weights' type, with x.to(next(model.parameters()).dtype)
         unless: [jax, tensorflow, wants-long, wants-float, has-double, soft-labels]
-      - text: Cast both operands to one type, with astype() or tf.cast()
+      - text: Cast both tensors to one type, with astype() or tf.cast()
         when: [jax, tensorflow]
     links:
       - https://pytorch.org/docs/stable/tensor_attributes
@@ -700,7 +700,7 @@ causes:
     why: >-
       An input or a tensor made inside forward was not moved, a layer is kept in a plain list where
       model.to() does not see it, or device_map spread the model while the code assumes one GPU.
-    check: Print the device of the operands at the failing line
+    check: Print the device of the tensors at the failing line
     retry: "no"
     fixes:
       - text: 'Load the model on one GPU, with device_map={"": local_rank} or no device_map, instead of "auto". It is now spread over several GPUs'
@@ -709,7 +709,7 @@ causes:
         command: export CUDA_VISIBLE_DEVICES=0
         when: two-gpus
         unless: [torchrun, deepspeed]
-      - text: Do not name a GPU inside forward(); use x.device, and under DDP call torch.cuda.set_device(local_rank) first
+      - text: Do not hard-code a GPU inside forward(). Use x.device, and under DDP call torch.cuda.set_device(local_rank) first
         when: two-gpus
       - text: Move the model to the GPU before you create the optimizer and load its state
         when: in-optimizer

@@ -88,7 +88,7 @@ causes:
           - &upgrade-callee
             text: Upgrade {callee}, whose function is out of date
             command: pip install -U {callee}
-          - text: If the method is yours, give it the arguments that it has in the installed {package}. The error is about {missing|the number of arguments}
+          - text: If the method is yours, give it the same arguments as in the installed {package}. The error is about {missing|the number of arguments}
             unless: [callee, hub_code]
           - *go-back-with-python
           - *go-back

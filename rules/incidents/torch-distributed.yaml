@@ -63,7 +63,7 @@ incidents:
     misleads: true
     cause: model.device
     title: an operation got a weight that is still split between the ranks
-    note: fully_shard gathers weights only when their module is called. model.forward(x), other methods and direct use of a weight skip that.
+    note: fully_shard gathers weights only when their module is called. It does not gather them for model.forward(x), for other methods, or when code uses a weight directly.
     fixes:
       - text: Call model(x); for another method, such as generate, use torch.distributed.fsdp.register_fsdp_forward_method
       - text: If it happens in backward with activation checkpointing, upgrade PyTorch, which has fixed such a case

@@ -275,7 +275,7 @@ incidents:
     title: the text has {tokens|too few} image or video tokens, but the vision encoder made {features|more}
     regex: 'do not match(?:[:,] tokens: (?<tokens>\d+), features:? (?<features>\d+))?'
     fixes:
-      - text: If there are fewer tokens, truncation cut them off. Raise cutoff_len or max_length until the longest sample fits
+      - text: If the text has too few tokens, raise cutoff_len or max_length until the longest sample fits. Truncation has removed them
       - text: Or make the images smaller, with the processor's max_pixels (image_max_pixels in LLaMA-Factory)
       - text: Otherwise check that each sample has one placeholder for each image, and none in its answer
     links: https://github.com/hiyouga/LlamaFactory/issues/7363

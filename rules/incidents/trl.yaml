@@ -10,7 +10,7 @@ incidents:
     note: GRPO divides by the standard deviation of the rewards for one prompt. With a single completion, that is NaN.
     fixes:
       - text: Set num_generations to 2 or more
-      - text: If it already is, check that no reward function returns NaN
+      - text: If it is 2 or more already, check that no reward function returns NaN
     links: https://github.com/StarsfieldAI/R1-V/issues/69
     match: |
       {'reward': 1.0, 'reward_std': nan}
