@@ -71,7 +71,7 @@ signs:
     confirmed_by: model.device
     note: "{odd_tensor} is on the CPU, and {usual_tensor} is on {usual_device}."
     fixes:
-      - text: Keep layers in nn.ModuleList or nn.ModuleDict, not in a plain list or dict. This {module_class} is not registered in {unregistered_in}, so .to() did not move it
+      - text: This {module_class} is not registered in {unregistered_in}, so .to() did not move it. Keep layers in nn.ModuleList or nn.ModuleDict, and not in a plain list or dict
         when: odd_is_weight
       - text: Move the weights of the module {module} with model.to("{usual_device}"), after you have added every layer
         when: odd_is_weight
