@@ -14,6 +14,10 @@ add_project_arguments(
   cc.get_supported_arguments('-Wshadow', '-Wmissing-prototypes', '-Wstrict-prototypes', '-Wvla'),
   language: 'c',
 )
+if host_machine.cpu_family() != 'x86_64'
+  # As on x86-64, so that every machine reads text and rounds a printed figure in the same way.
+  add_project_arguments('-fsigned-char', '-ffp-contract=off', language: 'c')
+endif
 
 includes = include_directories('src')
 # meson-python takes the data folder for the root of the environment.

@@ -51,7 +51,8 @@ static void add(const char *text, size_t size)
     size_t first = rest < sizeof copy->text - at ? rest : sizeof copy->text - at;
     memcpy(copy->text + at, text + skipped, first);
     memcpy(copy->text, text + skipped + first, rest - first);
-    copy->printed += size;
+    /* The supervisor must not see the new count before the text, as it could on AArch64. */
+    __atomic_store_n(&copy->printed, copy->printed + size, __ATOMIC_RELEASE);
     copy->prints_by_thread[PROTOCOL_THREAD_SLOT(pthread_self())]++;
 }
 

@@ -22,12 +22,13 @@ __attribute__((constructor)) static void find_all(void)
     next.spawn = find_spawn("posix_spawn");
     next.spawn_on_path = find_spawn("posix_spawnp");
     next.fdatasync = dlsym(RTLD_NEXT, "fdatasync");
-    next.fsync = dlsym(RTLD_NEXT, "fsync");
+    /* Another thread that sees this one must see all of them. */
+    __atomic_store_n(&next.fsync, dlsym(RTLD_NEXT, "fsync"), __ATOMIC_RELEASE);
 }
 
 const struct next_functions *preload_next(void)
 {
-    if (!next.fsync)
+    if (!__atomic_load_n(&next.fsync, __ATOMIC_ACQUIRE))
         find_all();
     return &next;
 }

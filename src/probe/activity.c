@@ -1,13 +1,17 @@
 #include "probe/activity.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 
 /* The fields of /proc/PID/stat, counted from 1. */
 enum { STATE = 3, MINOR_FAULTS = 10, USER_TICKS = 14, SYSTEM_TICKS };
+enum { SMALL_PAGE = 4096 };
 
 static int64_t stat_field(const char *text, int number)
 {
@@ -30,7 +34,23 @@ static enum wait_kind wait_in_poll(uint64_t argument, double *timeout)
     return milliseconds < 0 ? WAIT_EVENT : WAIT_POLL;
 }
 
-static enum wait_kind classify(long call, const uint64_t *arguments, double *timeout)
+/* AArch64 has no poll or pause, so glibc does both with ppoll, whose time-out is in memory. */
+static enum wait_kind wait_in_ppoll(pid_t pid, const uint64_t *arguments, double *timeout)
+{
+    if (!arguments[2])
+        return arguments[1] ? WAIT_EVENT : WAIT_SLEEP;
+    AUTO_FREE char *path = text_format("/proc/%d/mem", pid);
+    AUTO_CLOSE int memory = open(path, O_RDONLY | O_CLOEXEC);
+    struct timespec time;
+    /* The wait may have ended meanwhile, and the memory may hold anything. */
+    if (pread(memory, &time, sizeof time, (off_t)arguments[2]) != sizeof time || time.tv_sec < 0 ||
+        time.tv_nsec < 0 || time.tv_nsec >= 1000000000)
+        return WAIT_TIMED;
+    *timeout = (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    return WAIT_POLL;
+}
+
+static enum wait_kind classify(pid_t pid, long call, const uint64_t *arguments, double *timeout)
 {
     switch (call) {
     case SYS_nanosleep:
@@ -43,7 +63,7 @@ static enum wait_kind classify(long call, const uint64_t *arguments, double *tim
     case SYS_futex:
         return arguments[3] ? WAIT_TIMED : WAIT_EVENT;
     case SYS_ppoll:
-        return arguments[2] ? WAIT_TIMED : WAIT_EVENT;
+        return wait_in_ppoll(pid, arguments, timeout);
 #ifdef SYS_poll
     case SYS_pause:
         return WAIT_SLEEP;
@@ -80,7 +100,7 @@ static void read_wait(pid_t pid, pid_t task, struct activity *activity)
     uint64_t arguments[5];
     for (size_t i = 0; i < countof(arguments); i++)
         arguments[i] = strtoull(at, &at, 16);
-    activity->wait = classify(call, arguments, &activity->timeout);
+    activity->wait = classify(pid, call, arguments, &activity->timeout);
 }
 
 bool activity_read(pid_t pid, pid_t task, struct activity *activity)
@@ -100,7 +120,8 @@ bool activity_read(pid_t pid, pid_t task, struct activity *activity)
     activity->queued_seconds = queued ? strtod(queued, NULL) / 1e9 : 0;
     activity->thread_seconds = cpu_seconds(thread_stat);
     activity->process_seconds = cpu_seconds(process_stat);
-    activity->page_faults = stat_field(thread_stat, MINOR_FAULTS);
+    activity->page_faults =
+        stat_field(thread_stat, MINOR_FAULTS) * (sysconf(_SC_PAGESIZE) / SMALL_PAGE);
     activity->wakeups = file_field(status, "voluntary_ctxt_switches:");
     activity->thread_written = file_field(thread_io, "wchar:");
     activity->process_written = file_field(process_io, "wchar:");

@@ -19,7 +19,8 @@ enum wait_kind {
 struct activity {
     double thread_seconds, process_seconds; /* of CPU */
     double queued_seconds;                  /* that the thread was ready, and waited for a CPU */
-    int64_t wakeups, page_faults;           /* of the thread */
+    int64_t wakeups;                        /* of the thread */
+    int64_t page_faults;                    /* likewise; a page of 64 KiB counts as 16 */
     int64_t thread_written, process_written, process_read;
     enum wait_kind wait;
     double timeout;

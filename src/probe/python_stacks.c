@@ -1,6 +1,7 @@
 #include "probe/python_stacks.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -18,6 +19,9 @@ enum {
     TEXT_ASCII = 64,
     FIRST_FOREIGN_OWNER = 3, /* from this on, a frame only marks a call from C */
 };
+
+/* Two mutexes come before the running thread: 80 bytes on x86-64, and 96 on AArch64. */
+enum { LOCKS = 2 * sizeof(pthread_mutex_t) };
 
 /* The offsets of members in 64-bit CPython, from its headers. 0 is for one that a version lacks. */
 static const struct layout {
@@ -38,10 +42,10 @@ static const struct layout {
     int running_thread; /* in the runtime */
 } layouts[] = {
     /* clang-format off */
-    {8,  {176, 24, 0},  -1, {32, 24, 104, 0}, {40, 104, 112, 120, 0},   {48, 72}, 1368},
-    {9,  {176, 24, 0},  -1, {32, 24, 104, 0}, {40, 104, 112, 120, 0},   {48, 72}, 568},
-    {10, {176, 24, 0},  -1, {32, 24, 96, 0},  {40, 104, 112, 120, 0},   {48, 72}, 568},
-    {11, {152, 56, 0},  8,  {32, 48, 56, 69}, {72, 112, 120, 136, 184}, {48, 72}, 576},
+    {8,  {176, 24, 0},  -1, {32, 24, 104, 0}, {40, 104, 112, 120, 0},   {48, 72}, 1288 + LOCKS},
+    {9,  {176, 24, 0},  -1, {32, 24, 104, 0}, {40, 104, 112, 120, 0},   {48, 72}, 488 + LOCKS},
+    {10, {176, 24, 0},  -1, {32, 24, 96, 0},  {40, 104, 112, 120, 0},   {48, 72}, 488 + LOCKS},
+    {11, {152, 56, 0},  8,  {32, 48, 56, 69}, {72, 112, 120, 136, 184}, {48, 72}, 496 + LOCKS},
     {12, {136, 56, 24}, 0,  {0, 8, 56, 70},   {68, 112, 120, 136, 192}, {40, 56}, 0},
     {13, {152, 72, 32}, -1, {0, 8, 56, 70},   {68, 112, 120, 136, 200}, {40, 56}, 0},
     {14, {152, 72, 32}, -1, {0, 8, 56, 74},   {68, 112, 120, 136, 208}, {40, 56}, 0},
