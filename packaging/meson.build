@@ -64,6 +64,12 @@ foreach library : needed
   missing_condas += library['conda']
 endforeach
 
+if get_option('bundle')
+  # The wheel has a limit on its size, so it leaves out symbols and whatever nothing uses.
+  add_project_arguments('-ffunction-sections', '-fdata-sections', language: 'c')
+  add_project_link_arguments('-s', '-Wl,--gc-sections', language: 'c')
+endif
+
 if missing_names != []
   error(
     '\n'.join([

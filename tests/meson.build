@@ -4,6 +4,7 @@ if debian_root == ''
 else
   # A cross build links against an older glibc than the one that this cmocka runs with.
   cmocka = declare_dependency(
+    sources: 'unit/emulated.c',
     compile_args: '-idirafter' + debian_root / 'usr/include',
     link_args: [debian_root / 'usr/lib/aarch64-linux-gnu/libcmocka.so', '-Wl,--allow-shlib-undefined'],
   )
@@ -21,6 +22,11 @@ foreach name : [
 ]
   test(name, executable('test_' + name, 'unit/test_' + name + '.c', dependencies: [core, cmocka]))
 endforeach
+
+# It reads the numbers of system calls from /proc, which under qemu-user are the host's.
+if not meson.is_cross_build()
+  test('activity', executable('test_activity', 'unit/test_activity.c', dependencies: [core, cmocka]))
+endif
 
 subdir('card')
 
@@ -63,4 +69,5 @@ executable(
   dependencies: core,
 )
 executable('render_run', 'drivers/render_run.c', dependencies: core)
+executable('example_verdicts', 'drivers/example_verdicts.c', dependencies: core)
 executable('follow_loss', 'drivers/follow_loss.c', dependencies: core)

@@ -1,5 +1,6 @@
 """Each way to install gives a rerail that works outside the checkout, in a bare environment."""
 
+import functools
 import json
 import os
 import platform
@@ -20,6 +21,7 @@ slow = pytest.mark.slow
 BARE = {"PATH": "/usr/bin:/bin"}
 LIBRARIES = ["libpcre2-8", "libjansson", "libyaml", "libz"]
 LOADED_INTO_JOBS = ["librerail-hook.so", "librerail-spill.so", "hook/_rerail_native.so"]
+ELF_MACHINES = {"x86_64": "X86-64", "aarch64": "AArch64"}
 CONDA = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
 WHEEL_TOOLS = CACHE / "wheel"
 # As on a machine with no -dev packages, and no conda environment.
@@ -108,16 +110,34 @@ def git_url(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    """TEST_WHEEL names one that is built already."""
-    if "TEST_WHEEL" in os.environ:
-        return ROOT / os.environ["TEST_WHEEL"]
-    if not CONDA or not shutil.which("apt-get"):
-        pytest.skip("the wheel is built with micromamba, mamba or conda, and apt-get")
-    folder = tmp_path_factory.mktemp("dist")
-    call(ROOT / "packaging/wheel", folder)
-    (built,) = folder.iterdir()
-    return built
+def wheel_for(tmp_path_factory):
+    """Builds each machine's wheel once. TEST_WHEELS names a folder that has them already."""
+
+    @functools.lru_cache
+    def build(machine):
+        if "TEST_WHEELS" in os.environ:
+            folder = ROOT / os.environ["TEST_WHEELS"]
+        elif not CONDA or not shutil.which("apt-get"):
+            pytest.skip("the wheel is built with micromamba, mamba or conda, and apt-get")
+        else:
+            folder = tmp_path_factory.mktemp("dist")
+            call(ROOT / "packaging/wheel", folder, ARCH=machine)
+        (built,) = folder.glob(f"*_{machine}.whl")
+        return built
+
+    return build
+
+
+@pytest.fixture
+def wheel(wheel_for):
+    return wheel_for(platform.machine())
+
+
+def unpacked(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall("wheel")
+    (data,) = Path("wheel").glob("*.data")
+    return data.resolve()
 
 
 @pytest.fixture
@@ -181,17 +201,18 @@ def test_pip_from_a_git_url_with_condas_libraries(git_url):
 
 
 @slow
-def test_the_wheel_needs_only_glibc(wheel):
-    assert wheel.name.endswith(f"-py3-none-manylinux_2_28_{platform.machine()}.whl")
-    assert wheel.stat().st_size < 3 << 20
-    with zipfile.ZipFile(wheel) as archive:
-        archive.extractall("wheel")
-    (data,) = Path("wheel").glob("*.data")
+@pytest.mark.parametrize("machine", sorted({platform.machine(), "aarch64"}))
+def test_the_wheel_needs_only_glibc(wheel_for, machine):
+    wheel = wheel_for(machine)
+    assert wheel.name.endswith(f"-py3-none-manylinux_2_28_{machine}.whl")
+    assert wheel.stat().st_size < 3_000_000
+    data = unpacked(wheel)
     for binary in [
         data / "scripts/rerail",
         *(data / "data/share/rerail" / name for name in LOADED_INTO_JOBS),
     ]:
         assert needed(binary) <= {"libc", "libm", "libdl", "libpthread", "librt"}
+        assert ELF_MACHINES[machine] in call("readelf", "-h", binary)
         assert "PATH)" not in call("readelf", "-d", binary)
         versions = re.findall(r"GLIBC_2\.(\d+)", call("readelf", "-V", binary))
         assert max(map(int, versions)) <= 28
@@ -217,6 +238,27 @@ def test_the_wheel_on_glibc_2_28(wheel):
     Path("job.log").write_text(NEIGHBOR)
     old = [loaders[0], "--library-path", loaders[0].parent, env / "bin/rerail"]
     preload = ":".join(str(env / "share/rerail" / name) for name in LOADED_INTO_JOBS[:2])
+    said = call(*old, "explain", "job.log", status=1, bare=True, LD_BIND_NOW=1, LD_PRELOAD=preload)
+    assert said.startswith("error[gpu-memory.neighbor]")
+
+
+@slow
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the cross build is for x86-64 hosts")
+def test_the_wheel_for_arm_is_whole_and_runs_on_glibc_2_28(wheel_for, wheel):
+    def files(path):
+        with zipfile.ZipFile(path) as archive:
+            return set(archive.namelist())
+
+    assert files(wheel_for("aarch64")) == files(wheel)
+    data = unpacked(wheel_for("aarch64"))
+    binary, shipped = data / "scripts/rerail", data / "data/share/rerail"
+    # GH200 and GB200 have pages of 64 KiB.
+    for file in [binary, *(shipped / name for name in LOADED_INTO_JOBS)]:
+        assert set(re.findall(r"LOAD .* (\w+)", call("readelf", "-lW", file))) == {"0x10000"}
+    binary.chmod(0o755)
+    Path("job.log").write_text(NEIGHBOR)
+    old = [CACHE / "aarch64/qemu", "-L", CACHE / "aarch64/glibc", binary]
+    preload = ":".join(str(shipped / name) for name in LOADED_INTO_JOBS[:2])
     said = call(*old, "explain", "job.log", status=1, bare=True, LD_BIND_NOW=1, LD_PRELOAD=preload)
     assert said.startswith("error[gpu-memory.neighbor]")
 

@@ -20,14 +20,15 @@ jobs:
       - run: apt-get update && apt-get install -y python3-venv
       - uses: mamba-org/setup-micromamba@v2
       - run: make wheel
-      - name: Install it with pip, pipx and uv
+      - run: make wheel ARCH=aarch64
+      - name: Install one with pip, pipx and uv, and run the other under qemu-user
         run: |
           make test-c # It builds the simulated card.
           python3 -m venv /tmp/test
           /tmp/test/bin/pip install --constraint tests/requirements.txt pytest
-          TEST_WHEEL=$(echo dist/*.whl) /tmp/test/bin/pytest tests/test_install.py -k the_wheel
+          TEST_WHEELS=dist /tmp/test/bin/pytest tests/test_install.py -k the_wheel
       - uses: actions/upload-artifact@v4
         with:
-          name: wheel
+          name: wheels
           path: dist/*.whl
           if-no-files-found: error

@@ -145,7 +145,8 @@ TEST(a_hung_query_holds_no_descriptor_and_can_be_abandoned)
 TEST(a_query_dies_with_its_parent)
 {
     put("machine", "w", "gpu\nhang nvmlDeviceGetName\n");
-    assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
+    if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0)
+        skip(); /* qemu-user does not have it */
     if (fork() == 0) {
         struct gpu_query query = {0};
         if (gpu_query_start(&query))
