@@ -7,7 +7,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/common.h"
-#include "probe/checkpoint_guess.h"
 #include "record/store.h"
 #include "report/status.h"
 #include "run/recover/saved_work.h"
@@ -47,17 +46,11 @@ static struct saved_work guess_checkpoint(const json_t *start)
 {
     AUTO_STRINGS folders = {0};
     list_folders(start, &folders);
-    struct saved_work work = {.step = -1};
-    for (size_t i = 0; !work.path && i < folders.count; i++) {
-        struct stat status;
-        CLEANUP(written_files_free) struct written_files files = {0};
-        if (stat(folders.items[i], &status) == 0)
-            files = written_find(&(struct strings){&folders.items[i], 1, 1}, status.st_dev,
-                                 json_get_number(start, "time"));
-        work.path = checkpoint_guess_newest_sound(&files);
-        if (work.path && stat(work.path, &status) == 0)
-            work.written = status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec;
-    }
+    struct saved_work work = {saved_work_guess(&folders, json_get_number(start, "time")),
+                              .step = -1};
+    struct stat status;
+    if (work.path && stat(work.path, &status) == 0)
+        work.written = status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec;
     return work;
 }
 

@@ -43,7 +43,6 @@ static void add_figures(struct verdict *verdict, const struct judgement *judgeme
 void loss_notes_add(struct verdict *verdict, const struct evidence *evidence,
                     const struct judgement *judgement)
 {
-    verdict->curve = losses_curve(evidence);
     vec_each(finding, &judgement->live) {
         if (losses_made(*finding))
             add_figures(verdict, judgement, *finding);

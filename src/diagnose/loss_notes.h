@@ -4,7 +4,6 @@
 #include "diagnose/judgement.h"
 #include "diagnose/verdict.h"
 
-/* Adds the curve, the printed step, and the figures of a warning that is not the verdict's subject.
- */
+/* Adds the printed step, and the figures of a warning that is not the verdict's subject. */
 void loss_notes_add(struct verdict *verdict, const struct evidence *evidence,
                     const struct judgement *judgement);

@@ -65,7 +65,6 @@ void verdict_free(struct verdict *verdict)
     json_decref(verdict->changes);
     free(verdict->changed_since);
     json_decref(verdict->run);
-    json_decref(verdict->curve);
     json_decref(verdict->history);
     *verdict = (struct verdict){0};
 }

@@ -113,7 +113,6 @@ struct verdict {
     json_t *changes;          /* since the last success, as the JSON gives them; or NULL */
     char *changed_since;      /* the id of that run */
     json_t *run;              /* for a recorded run, as the JSON gives it; else NULL */
-    json_t *curve;            /* of the loss, as findings/losses.h gives it; or NULL */
     json_t *history;          /* record/history.h has its form; a log has only a "loss" */
 };
 

@@ -8,7 +8,6 @@
 
 /* Of the attempts before these, only what was recorded at the time is given. */
 enum { ATTEMPTS_REPLAYED = 10 };
-enum { STATUS_HUNG = 124 };
 
 struct latest {
     int64_t attempt, steps;
@@ -62,7 +61,7 @@ static void add_own_status(json_t *run, const json_t *events, int64_t attempt)
     bool hung = from != end &&
                 json_is_true(json_object_get(record_last(events, "stall", attempt), "ended"));
     int64_t signal_number = json_get_count(from, "signal");
-    int64_t status = hung                ? STATUS_HUNG
+    int64_t status = hung                ? RUN_HUNG
                      : signal_number > 0 ? 128 + signal_number % 128
                                          : json_get_count(from, "status");
     json_object_set_new(run, "rerail_exit_status", json_count(end ? status : -1));

@@ -33,3 +33,9 @@ int64_t details_free_memory(const struct memory_bar *bar);
 /* "0-136, 138-511", cut short where they are many. Returns how many ranks are in that state. */
 size_t details_ranks(const struct verdict *verdict, enum rank_state state, struct buf *ranges);
 extern const char *const details_rank_states[RANK_FIRST + 1];
+
+/* One coordinate, 0 for x or 1 for y, of a curve's point. */
+static inline double details_coordinate(const json_t *points, size_t index, size_t axis)
+{
+    return json_number_value(json_array_get(json_array_get(points, index), axis));
+}

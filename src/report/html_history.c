@@ -12,11 +12,6 @@ struct axis {
     size_t first_mark; /* earlier ones are left out */
 };
 
-static double coordinate(const json_t *point, size_t index)
-{
-    return json_number_value(json_array_get(point, index));
-}
-
 static bool counts_steps(const json_t *series)
 {
     return text_equal(json_get_text(series, "unit"), "steps");
@@ -55,15 +50,14 @@ static void add_curve(struct buf *out, const json_t *points, const struct axis *
 {
     AUTO_BUF path = {0};
     double left = 0;
-    size_t index;
-    const json_t *point;
-    json_array_foreach(points, index, point) {
-        double x = html_percent(coordinate(point, 0), axis->seconds);
+    size_t count = json_array_size(points);
+    for (size_t i = 0; i < count; i++) {
+        double at = details_coordinate(points, i, 0);
+        double x = html_percent(at, axis->seconds);
         left = path.length ? left : x;
         buf_printf(&path, "%c%.2f %.1f", path.length ? 'L' : 'M', x,
-                   100 - html_percent(coordinate(point, 1), top));
-        const json_t *next = json_array_get(points, index + 1);
-        if (next && !restarts_between(axis, coordinate(point, 0), coordinate(next, 0)))
+                   100 - html_percent(details_coordinate(points, i, 1), top));
+        if (i + 1 < count && !restarts_between(axis, at, details_coordinate(points, i + 1, 0)))
             continue;
         buf_printf(out, "<path class=area d=\"%sV100H%.2fZ\"/><path class=line d=\"%sh0\"/>",
                    path.data, left, path.data);
@@ -95,10 +89,9 @@ static void add_plot(struct markup *page, const json_t *series, const struct axi
 static void add_chart(struct markup *page, const json_t *series, const struct axis *axis)
 {
     double peak = 0;
-    size_t index;
-    const json_t *point;
-    json_array_foreach(json_object_get(series, "points"), index, point)
-        peak = MAX(peak, coordinate(point, 1));
+    const json_t *points = json_object_get(series, "points");
+    for (size_t i = 0; i < json_array_size(points); i++)
+        peak = MAX(peak, details_coordinate(points, i, 1));
     double limit = json_get_number(series, "limit");
     AUTO_FREE char *peak_text = amount(series, peak);
     AUTO_FREE char *limit_text = amount(series, limit);

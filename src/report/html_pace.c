@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "report/details.h"
 #include "report/fold.h"
 #include "report/html.h"
 #include "report/status.h"
@@ -9,11 +10,6 @@
 enum { ROWS_MAX = 16, NUMBERS_WIDTH = 40, LABEL_PERCENT = 9 };
 /* A loss that spans more than this factor would be a flat line with one spike. */
 #define LOG_SCALE_FROM 15.0
-
-static double coordinate(const json_t *points, size_t index, size_t axis)
-{
-    return json_number_value(json_array_get(json_array_get(points, index), axis));
-}
 
 struct scale {
     double first, last, low, high;
@@ -23,11 +19,11 @@ struct scale {
 static struct scale scale_of(const json_t *points, const json_t *nan_from)
 {
     size_t count = json_array_size(points);
-    struct scale scale = {coordinate(points, 0, 0), coordinate(points, count - 1, 0), INFINITY,
-                          -INFINITY, false};
+    struct scale scale = {details_coordinate(points, 0, 0),
+                          details_coordinate(points, count - 1, 0), INFINITY, -INFINITY, false};
     for (size_t i = 0; i < count; i++) {
-        scale.low = MIN(scale.low, coordinate(points, i, 1));
-        scale.high = MAX(scale.high, coordinate(points, i, 1));
+        scale.low = MIN(scale.low, details_coordinate(points, i, 1));
+        scale.high = MAX(scale.high, details_coordinate(points, i, 1));
     }
     scale.last = MAX(scale.last, json_number_value(nan_from));
     scale.logarithmic = scale.low > 0 && scale.high > LOG_SCALE_FROM * scale.low;
@@ -56,8 +52,8 @@ void html_loss(struct markup *page, const json_t *curve)
     struct scale scale = scale_of(points, nan_from);
     const char *unit = json_get_text(curve, "unit");
     markup_write(page, "<section id=loss><h2>The loss</h2><figure><figcaption>");
-    buf_printf(page->out, "<b>From %.4g to %.4g", coordinate(points, 0, 1),
-               coordinate(points, count - 1, 1));
+    buf_printf(page->out, "<b>From %.4g to %.4g", details_coordinate(points, 0, 1),
+               details_coordinate(points, count - 1, 1));
     AUTO_FREE char *onset = text_format("%.10g", json_number_value(nan_from));
     if (nan_from)
         markup_write(page, ", and not finite from %s %s", unit, onset);
@@ -68,8 +64,8 @@ void html_loss(struct markup *page, const json_t *curve)
                        "<path class=grid d=\"M0 0h100M0 50h100M0 100h100\"/><path class=line d=\"");
     for (size_t i = 0; i < count; i++)
         buf_printf(page->out, "%c%.2f %.1f", i ? 'L' : 'M',
-                   across(&scale, coordinate(points, i, 0)),
-                   down(&scale, coordinate(points, i, 1)));
+                   across(&scale, details_coordinate(points, i, 0)),
+                   down(&scale, details_coordinate(points, i, 1)));
     markup_write(page, "\"/>");
     if (nan_from)
         buf_printf(page->out, "<path class=limit d=\"M%.2f 0v100\"/>",

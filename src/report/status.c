@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "report/details.h"
 #include "report/style.h"
 #include "report/wrap.h"
 
@@ -109,11 +110,6 @@ static void add_steps(struct buf *out, const json_t *status)
         add_field(out, "Step", "%lld%s", steps, buf_text(&rate));
 }
 
-static double loss_at(const json_t *points, size_t index)
-{
-    return json_number_value(json_array_get(json_array_get(points, index), 1));
-}
-
 static void add_curve(struct buf *out, const json_t *points)
 {
     static const char *const bars[BAR_HEIGHTS] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
@@ -122,7 +118,7 @@ static void add_curve(struct buf *out, const json_t *points)
     for (size_t bar = 0; bar < width; bar++) {
         size_t from = count * bar / width, to = count * (bar + 1) / width;
         for (size_t i = from; i < to; i++)
-            means[bar] += loss_at(points, i) / (double)(to - from);
+            means[bar] += details_coordinate(points, i, 1) / (double)(to - from);
         low = MIN(low, means[bar]);
         high = MAX(high, means[bar]);
     }
@@ -147,7 +143,7 @@ static void add_loss(struct buf *out, const json_t *status)
     if (json_array_size(points) > 1) {
         buf_add_text(&text, "  ");
         add_curve(&text, points);
-        buf_printf(&text, "  from %.4g", loss_at(points, 0));
+        buf_printf(&text, "  from %.4g", details_coordinate(points, 0, 1));
     }
     buf_printf(out, "  %-*s%s\n", LABEL_WIDTH - 2, "Loss", text.data);
 }

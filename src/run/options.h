@@ -4,13 +4,7 @@
 #include "rules/rules.h"
 
 /* Exit statuses of rerail's own. */
-enum {
-    RUN_HOPELESS = 93,
-    RUN_HUNG = 124,
-    RUN_CANNOT_START = 125,
-    RUN_NOT_EXECUTABLE = 126,
-    RUN_NOT_FOUND = 127
-};
+enum { RUN_HOPELESS = 93, RUN_CANNOT_START = 125, RUN_NOT_EXECUTABLE = 126, RUN_NOT_FOUND = 127 };
 
 struct retry_override {
     char *cause; /* an id, or a family such as "dist.*"; owned */

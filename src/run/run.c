@@ -8,6 +8,7 @@
 #include "base/protocol.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "record/summary.h"
 #include "report/format.h"
 #include "run/attempt.h"
 #include "run/process/environment.h"

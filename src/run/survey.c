@@ -13,6 +13,7 @@
 #include "run/channel/imports.h"
 #include "run/process/say.h"
 #include "run/recover/earlier_runs.h"
+#include "run/watch/lookout.h"
 
 #define CHILD_SECONDS 60.0
 #define FAILED_SECONDS 3.0
@@ -178,14 +179,9 @@ static void stop(struct survey *survey, struct survey_child *child, bool ended)
 
 static void collect(struct survey *survey, enum survey_part part)
 {
-    enum { BLOCK = 65536 };
     struct survey_child *child = &survey->children[part];
     struct buf *received = &child->received;
-    ssize_t got;
-    do {
-        got = read(child->fd, buf_reserve(received, BLOCK), BLOCK);
-        buf_set_length(received, received->length + (size_t)MAX(got, 0));
-    } while (got > 0);
+    bool ended = lookout_read_pipe(child->fd, received);
     for (const char *end; (end = strchr(received->data, '\n'));) {
         size_t length = (size_t)(end - received->data);
         json_auto_t *line = json_loadb(received->data, length, 0, NULL);
@@ -193,8 +189,8 @@ static void collect(struct survey *survey, enum survey_part part)
             parts[part].take(survey, line);
         buf_drop_front(received, length + 1);
     }
-    if (got == 0 || clock_steady() > child->deadline)
-        stop(survey, child, got == 0);
+    if (ended || clock_steady() > child->deadline)
+        stop(survey, child, ended);
 }
 
 static void start_on_new_imports(struct survey *survey)

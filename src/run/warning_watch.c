@@ -2,12 +2,10 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 #include "base/text.h"
 #include "base/units.h"
 #include "findings/losses.h"
-#include "probe/checkpoint_guess.h"
 #include "run/claims.h"
 #include "run/process/say.h"
 #include "run/recover/after_nan.h"
@@ -47,15 +45,9 @@ static void find_sound_checkpoint(void *context, int fd)
     AUTO_SAVED_WORK known = saved_work_newest(supervisor->trails, SAVED_RESUMABLE, NULL);
     AUTO_FREE char *path = steal(known.path);
     AUTO_STRINGS folders = {0};
-    if (!path)
+    if (!path) {
         disk_watch_list_folders(&watch->disks, &folders);
-    for (size_t i = 0; !path && i < folders.count; i++) {
-        struct stat status;
-        struct strings one = {(char *[]){folders.items[i], NULL}, 1, 1};
-        CLEANUP(written_files_free) struct written_files files = {0};
-        if (stat(folders.items[i], &status) == 0)
-            files = written_find(&one, status.st_dev, watch->disks.since);
-        path = checkpoint_guess_newest_sound(&files);
+        path = saved_work_guess(&folders, watch->disks.since);
     }
     if (path)
         dprintf(fd, "%s", path);

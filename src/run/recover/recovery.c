@@ -274,7 +274,7 @@ static struct decision make_sure(struct recovery *recovery, const struct attempt
                                  const struct last_attempt *last, struct decision decision,
                                  char **change, struct error *obstacle)
 {
-    const char *objection = start_point_objection(&recovery->start_point, attempt);
+    const char *objection = start_point_objection(&recovery->start_point);
     if (objection && decision.action != ACTION_STOP)
         return (struct decision){.action = ACTION_STOP, .reason = objection};
     if (last_attempt_find(last, "shrink-failed"))

@@ -89,15 +89,6 @@ bool room_wait_for_release(struct supervisor *supervisor, const struct verdict *
     return true;
 }
 
-static bool holds_process(const struct gpu *gpu, int64_t pid)
-{
-    for (int i = 0; i < gpu->process_count; i++) {
-        if (gpu->processes[i].pid == pid)
-            return true;
-    }
-    return false;
-}
-
 /* The first card, of all or of only one, with less than `bytes` free; or -1. */
 static int find_crowded(const struct gpu_view *view, int64_t only, int64_t bytes)
 {
@@ -142,7 +133,7 @@ static enum wait_result wait_for_cards(struct supervisor *supervisor, int64_t on
         const struct gpu *gpu = crowded < 0 ? NULL : view.items[crowded];
         if (!gpu || (neighbor_seen && !gpu->process_count))
             return WAIT_OVER;
-        neighbor_seen |= holds_process(gpu, neighbor);
+        neighbor_seen |= gpu_watch_lists(gpu, neighbor);
         if (gpu->process_count > 0)
             holder_seen = clock_steady();
         if (clock_steady() >= next_reminder) {

@@ -1,11 +1,13 @@
 #include "run/recover/saved_work.h"
 
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/text.h"
 #include "probe/checkpoint.h"
+#include "probe/checkpoint_guess.h"
 #include "probe/checkpoint_list.h"
 
 enum { REMARKS_MAX = 5 };
@@ -291,6 +293,20 @@ struct saved_work saved_work_newest(const json_t *trails, unsigned kinds, struct
     struct saved_work result = *chosen;
     chosen->path = NULL;
     return result;
+}
+
+char *saved_work_guess(const struct strings *folders, double since)
+{
+    char *path = NULL;
+    for (size_t i = 0; !path && i < folders->count; i++) {
+        struct stat status;
+        struct strings one = {(char *[]){folders->items[i], NULL}, 1, 1};
+        CLEANUP(written_files_free) struct written_files files = {0};
+        if (stat(folders->items[i], &status) == 0)
+            files = written_find(&one, status.st_dev, since);
+        path = checkpoint_guess_newest_sound(&files);
+    }
+    return path;
 }
 
 char *saved_work_describe(const struct saved_work *work)

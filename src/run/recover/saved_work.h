@@ -40,6 +40,11 @@ void saved_work_refuse(json_t *trail, const char *path);
  * it passes over, unless `remarks` is NULL.
  */
 struct saved_work saved_work_newest(const json_t *trails, unsigned kinds, struct strings *remarks);
+/*
+ * Where nobody has said where the job saves: the newest sound checkpoint written since a time, in
+ * the first of the folders that has one; or NULL. The caller frees it.
+ */
+char *saved_work_guess(const struct strings *folders, double since);
 /* Such as "the checkpoint PATH (step 70) of run ID". The caller frees it. */
 char *saved_work_describe(const struct saved_work *work);
 void saved_work_free(struct saved_work *work);

@@ -119,9 +119,8 @@ bool start_point_made_progress(const struct start_point *point, const struct att
            attempt->steps > MAX(json_get_count(before, "steps"), 0);
 }
 
-const char *start_point_objection(struct start_point *point, const struct attempt *attempt)
+const char *start_point_objection(const struct start_point *point)
 {
-    (void)attempt;
     if (!point->supervisor->handover.ignored)
         return NULL;
     /* The hook can still resume a rescue, whatever the job makes of its arguments. */

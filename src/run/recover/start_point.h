@@ -18,5 +18,5 @@ bool start_point_can_resume(const struct start_point *point);
 /* Whether the attempt that has just ended got further than the one before. */
 bool start_point_made_progress(const struct start_point *point, const struct attempt *attempt);
 /* Why no attempt should follow the one that has just ended, as a clause; or NULL. */
-const char *start_point_objection(struct start_point *point, const struct attempt *attempt);
+const char *start_point_objection(const struct start_point *point);
 void start_point_free(struct start_point *point);

@@ -25,27 +25,18 @@ static double mean_of_latest(const struct busy_card *card, size_t count)
     return sum / (double)count / 100;
 }
 
-static bool lists(const struct gpu *card, pid_t pid)
-{
-    for (int i = 0; i < card->process_count; i++) {
-        if (card->processes[i].pid == pid)
-            return true;
-    }
-    return false;
-}
-
 double gpu_busy_share(const struct gpu_busy *busy, const struct gpu_watch *gpus,
                       const struct worker *worker)
 {
     struct gpu_view view = gpu_watch_view(gpus);
     bool listed = false;
     for (size_t i = 0; i < view.count; i++)
-        listed |= lists(view.items[i], worker->pid);
+        listed |= gpu_watch_lists(view.items[i], worker->pid);
     double most = -1;
     for (size_t i = 0; i < view.count; i++) {
         const struct busy_card *card = &busy->cards[i];
         /* In a container NVML may not show which card a process uses. */
-        if (listed && !lists(view.items[i], worker->pid))
+        if (listed && !gpu_watch_lists(view.items[i], worker->pid))
             continue;
         if (card->count < READINGS_MIN)
             return -1;

@@ -169,6 +169,15 @@ int64_t gpu_watch_job_bytes(const struct gpu_watch *watch, const struct job_tree
     return most >= 0 || any_listed ? most : most_used;
 }
 
+bool gpu_watch_lists(const struct gpu *gpu, int64_t pid)
+{
+    for (int i = 0; i < gpu->process_count; i++) {
+        if (gpu->processes[i].pid == pid)
+            return true;
+    }
+    return false;
+}
+
 char *gpu_watch_holders(const struct gpu *gpu)
 {
     struct buf out = {0};

@@ -41,6 +41,8 @@ bool gpu_watch_saw_job(const struct gpu_watch *watch);
 bool gpu_watch_may_be_the_jobs(const struct gpu_watch *watch, size_t card);
 /* The most that the job holds on one card, or -1. */
 int64_t gpu_watch_job_bytes(const struct gpu_watch *watch, const struct job_tree *tree);
+/* Whether NVML shows this process on the card. */
+bool gpu_watch_lists(const struct gpu *gpu, int64_t pid);
 /* Who holds a card's memory, in words. The caller frees it. */
 char *gpu_watch_holders(const struct gpu *gpu);
 void gpu_watch_free(struct gpu_watch *watch);

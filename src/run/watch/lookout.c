@@ -40,18 +40,21 @@ void lookout_start(struct lookout *lookout, struct job_tree *tree,
         vec_push(&tree->strangers, pid);
 }
 
-json_t *lookout_collect(struct lookout *lookout)
+bool lookout_read_pipe(int fd, struct buf *text)
 {
-    enum { BLOCK = 16384 };
-    if (!lookout->pid || lookout->fd < 0)
-        return NULL;
-    struct buf *text = &lookout->answer;
+    enum { BLOCK = 65536 };
     ssize_t got;
     do {
-        got = read(lookout->fd, buf_reserve(text, BLOCK), BLOCK);
+        got = read(fd, buf_reserve(text, BLOCK), BLOCK);
         buf_set_length(text, text->length + (size_t)MAX(got, 0));
     } while (got > 0);
-    if (got < 0)
+    return got == 0;
+}
+
+json_t *lookout_collect(struct lookout *lookout)
+{
+    struct buf *text = &lookout->answer;
+    if (!lookout->pid || lookout->fd < 0 || !lookout_read_pipe(lookout->fd, text))
         return NULL;
     file_close(&lookout->fd);
     json_auto_t *answer = json_loads(buf_text(text), 0, NULL);

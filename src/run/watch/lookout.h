@@ -20,3 +20,6 @@ void lookout_start(struct lookout *lookout, struct job_tree *tree,
 /* The answer, once, when it is whole; else NULL. The caller owns it. */
 json_t *lookout_collect(struct lookout *lookout);
 void lookout_free(struct lookout *lookout, struct job_tree *tree);
+
+/* Adds what can be read from a child's pipe without waiting. Returns whether that was the end. */
+bool lookout_read_pipe(int fd, struct buf *text);
