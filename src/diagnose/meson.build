@@ -48,3 +48,13 @@ diagnose_sources += custom_target(
   output: 'release_table_bytes.c',
   command: ['sh', '-c', 'sed "s|TABLE_PATH|$2|" "$1" > "$3"', 'sh', '@INPUT@', '@OUTPUT@'],
 )
+
+first_wheels = ''
+foreach line : import('fs').read('../../rules/wheels.txt').split('\n')
+  words = line.startswith('#') ? [] : line.split()
+  if words.length() > 0
+    assert(words.length() == 4, 'rules/wheels.txt: not four words: "@0@"'.format(line))
+    first_wheels += '{"@0@"}, '.format('", "'.join(words))
+  endif
+endforeach
+configure_file(input: 'first_wheels.h.in', output: 'first_wheels.h', configuration: {'rows': first_wheels})

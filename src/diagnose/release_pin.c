@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/version.h"
+#include "diagnose/first_wheels.h"
 #include "diagnose/release_table.h"
 
 static const char *name_for_pip(const struct release_rows *rows, const char *package)
@@ -65,26 +66,16 @@ void release_pin_put_range(json_t *facts, const char *fact, const char *package,
 void release_pin_put_python(json_t *facts, const json_t *context, const char *package,
                             const char *until)
 {
-    /* The first release with wheels for `next_python`. For torch, torchvision must have them too.
-     */
     static const struct {
-        const char *package, *release, *python, *next_python;
-    } firsts[] = {
-        {"numpy", "1.23", "3.10", "3.11"},       {"numpy", "1.26", "3.11", "3.12"},
-        {"numpy", "2.1", "3.12", "3.13"},        {"numpy", "2.3", "3.13", "3.14"},
-        {"torch", "1.11", "3.9", "3.10"},        {"torch", "2.0", "3.10", "3.11"},
-        {"torch", "2.2", "3.11", "3.12"},        {"torch", "2.6", "3.12", "3.13"},
-        {"torch", "2.9", "3.13", "3.14"},        {"torchvision", "0.12", "3.9", "3.10"},
-        {"torchvision", "0.15", "3.10", "3.11"}, {"torchvision", "0.17", "3.11", "3.12"},
-        {"torchvision", "0.21", "3.12", "3.13"}, {"torchvision", "0.24", "3.13", "3.14"},
-    };
+        const char *package, *release, *python, *python_before;
+    } firsts[] = {FIRST_WHEELS};
     const char *python = json_get_text(context, "version_python");
     for (size_t i = 0; python && *until && i < countof(firsts); i++) {
         if (!text_equal(firsts[i].package, package) ||
             version_compare(until, firsts[i].release) > 0)
             continue;
-        if (version_compare(python, firsts[i].next_python) >= 0)
-            json_put_text(facts, "pin_python", firsts[i].python);
+        if (version_compare(python, firsts[i].python) >= 0)
+            json_put_text(facts, "pin_python", firsts[i].python_before);
         return;
     }
 }
