@@ -192,6 +192,24 @@ static void compare_code(struct comparison *comparison)
     }
 }
 
+/* One that git tracks is listed already, perhaps by its path from another folder. */
+static void compare_configs(struct comparison *comparison)
+{
+    const json_t *before = comparison->before, *after = comparison->after;
+    AUTO_STRINGS files = keys_of_both(code_part(before, "files"), code_part(after, "files"));
+    const char *path;
+    json_t *checksum;
+    json_object_foreach(code_part(after, "configs"), path, checksum) {
+        const char *old = json_get_text(code_part(before, "configs"), path);
+        bool listed = false;
+        vec_each(file, &files)
+            listed |= text_equal(text_basename(*file), text_basename(path)) &&
+                      file_differs(before, after, *file);
+        if (old && !listed)
+            add(comparison, "code", path, old, json_string_value(checksum), false);
+    }
+}
+
 static void add_word(json_t *values, const char *name, const char *word)
 {
     const char *old = json_get_text(values, name);
@@ -250,6 +268,7 @@ json_t *changes_list(const struct situation *situation, const struct frame *fram
     json_auto_t *old_arguments = arguments_by_name(before);
     json_auto_t *new_arguments = arguments_by_name(after);
     compare_texts(&comparison, "argument", old_arguments, new_arguments);
+    compare_configs(&comparison);
     if (json_get_text(before, "driver") && json_get_text(after, "driver"))
         add(&comparison, "driver", "NVIDIA", json_get_text(before, "driver"),
             json_get_text(after, "driver"), false);

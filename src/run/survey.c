@@ -1,6 +1,7 @@
 #include "run/survey.h"
 
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -15,6 +16,7 @@
 #include "run/recover/earlier_runs.h"
 #include "run/watch/lookout.h"
 
+enum { CONFIGS_MAX = 8 };
 #define CHILD_SECONDS 60.0
 #define FAILED_SECONDS 3.0
 #define SUCCEEDED_SECONDS 2.0
@@ -32,11 +34,47 @@ static void send_line(int fd, const json_t *object)
     file_write_all(fd, line.data, line.length);
 }
 
+/* A .json or a .py may as well be data, output or the script, unless it is called a config. */
+static bool names_config(const char *option, const char *word)
+{
+    if (text_ends(word, ".yaml") || text_ends(word, ".yml") || text_ends(word, ".toml") ||
+        text_ends(word, ".gin"))
+        return true;
+    AUTO_FREE char *both = text_format("%s %s", *option == '-' ? option : "", word);
+    return (text_ends(word, ".json") || text_ends(word, ".py")) &&
+           (strstr(both, "config") || strstr(both, "deepspeed"));
+}
+
+/* The checksums of the config files that the command names, which git may not know. */
+static json_t *read_configs(const json_t *start)
+{
+    AUTO_STRINGS words = {0};
+    json_get_texts(start, "command", &words);
+    json_t *configs = json_object();
+    for (size_t i = 1; i < words.count && json_object_size(configs) < CONFIGS_MAX; i++) {
+        const char *equals = strchr(words.items[i], '=');
+        const char *path = equals ? equals + 1 : words.items[i];
+        struct stat status;
+        if (!names_config(words.items[i - 1], words.items[i]) || stat(path, &status) != 0 ||
+            status.st_size >= MIB)
+            continue;
+        json_auto_t *code = code_read(path);
+        json_object_set(configs, path,
+                        json_object_iter_value(json_object_iter(json_object_get(code, "files"))));
+    }
+    return configs;
+}
+
 static void read_code(const struct supervisor *supervisor, int fd)
 {
-    AUTO_FREE char *script = same_job_script(record_last(supervisor->journal.events, "start", 0));
+    const json_t *start = record_last(supervisor->journal.events, "start", 0);
+    AUTO_FREE char *script = same_job_script(start);
     json_auto_t *code = code_read(script);
-    if (json_get_text(code, "commit") || json_object_size(json_object_get(code, "files")))
+    json_auto_t *configs = read_configs(start);
+    if (json_object_size(configs))
+        json_object_set(code, "configs", configs);
+    if (json_get_text(code, "commit") || json_object_size(json_object_get(code, "files")) ||
+        json_object_size(configs))
         send_line(fd, code);
     code_add_edits(code);
     if (json_object_get(code, "dirty"))
