@@ -57,13 +57,20 @@ static void tell_if_taken(struct resume_check *check, const json_t *outcome, boo
     struct handover *handover = &supervisor->handover;
     const json_t *loaded = json_object_get(outcome, "loaded");
     const json_t *refused = json_object_get(outcome, "refused");
-    if (check->told)
+    /* A job may train several models in turn, and the saved work is of only one of them. */
+    bool after_all = check->declined && loaded;
+    if (after_all) {
+        saved_work_accept(json_array_get(supervisor->trails, 0), check->declined);
+        handover->to_hook = steal(check->declined);
+    } else if (check->told) {
         return;
+    }
     if (handover->to_hook && loaded) {
         const char *path = json_get_text(loaded, "path");
         int64_t step = json_get_count(loaded, "step");
         AUTO_FREE char *where = step >= 0 ? text_format(" at step %lld", (long long)step) : NULL;
-        say(&supervisor->relay, "resumed from %s%s", path ? path : handover->to_hook,
+        say(&supervisor->relay, "%sresumed from %s%s",
+            after_all ? "a later training in the job " : "", path ? path : handover->to_hook,
             where ? where : "");
         check->told = handover->taken = true;
         return;
@@ -72,7 +79,7 @@ static void tell_if_taken(struct resume_check *check, const json_t *outcome, boo
         say(&supervisor->relay, "the job did not resume from %s: %s", handover->to_hook,
             json_get_text(refused, "reason"));
         saved_work_refuse(json_array_get(supervisor->trails, 0), handover->to_hook);
-        free(steal(handover->to_hook));
+        check->declined = steal(handover->to_hook);
         check->told = !handover->in_arguments;
     }
     if (handover->in_arguments && (!handover->to_hook || ended) &&
@@ -133,7 +140,7 @@ void resume_check_tick(struct resume_check *check)
     enum open_watch_answer answer = open_watch_look(&check->watch);
     if (answer == OPEN_WATCH_OPENED && !check->recorded)
         record_answer(check, true);
-    if (check->told || (!handover->to_hook && !handover->in_arguments))
+    if (!check->declined && (check->told || (!handover->to_hook && !handover->in_arguments)))
         return;
     AUTO_RECORD record = journal_as_record(&supervisor->journal);
     json_auto_t *outcome = read_outcome(&record, supervisor->journal.attempt);
@@ -168,6 +175,7 @@ void resume_check_conclude(struct resume_check *check, const struct record *reco
     struct relay *relay = &supervisor->relay;
     json_auto_t *outcome = read_outcome(record, supervisor->journal.attempt);
     tell_if_taken(check, outcome, true);
+    free(steal(check->declined));
     if (check->told || attempt->launch_error || (!handover->to_hook && !handover->in_arguments))
         return;
     const char *path = handover->to_hook ? handover->to_hook : handover->in_arguments;

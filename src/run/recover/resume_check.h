@@ -8,6 +8,7 @@ struct resume_check {
     struct supervisor *supervisor;
     struct open_watch watch;
     bool told, warned, recorded;
+    char *declined; /* what the hook was handed, once one training has refused it */
     double next_look_at_nodes, interval;
 };
 

@@ -92,6 +92,11 @@ void saved_work_refuse(json_t *trail, const char *path)
     json_object_set_new_nocheck(json_object_get(trail, "refused"), path, json_true());
 }
 
+void saved_work_accept(json_t *trail, const char *path)
+{
+    json_object_del(json_object_get(trail, "refused"), path);
+}
+
 /* Candidates. */
 
 struct candidate {

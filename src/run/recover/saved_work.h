@@ -34,6 +34,8 @@ void saved_work_close_trail(json_t *trail, const char *id, double until);
 void saved_work_follow(json_t *trail, const struct record *record);
 /* The hook would not resume from this path, so it is not offered again. */
 void saved_work_refuse(json_t *trail, const char *path);
+/* Takes that back. */
+void saved_work_accept(json_t *trail, const char *path);
 
 /*
  * The newest sound one of these kinds, on an array of trails. Adds a remark for the newer ones that
