@@ -1,5 +1,6 @@
 #include <fnmatch.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -7,6 +8,7 @@
 #include "record/store.h"
 #include "record/summary.h"
 #include "report/runs.h"
+#include "report/wrap.h"
 
 static json_t *describe(const char *path)
 {
@@ -43,6 +45,14 @@ static bool is_wanted(const json_t *run, const struct arguments *arguments, cons
            (!folder || is_within(json_get_text(run, "folder"), folder));
 }
 
+/* Runs of one script differ only at the end of their commands, so a wide terminal is used. */
+static size_t terminal_width(void)
+{
+    struct winsize size = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    return MAX((size_t)size.ws_col, WRAP_WIDTH);
+}
+
 static int list_runs(const struct arguments *arguments)
 {
     AUTO_FREE char *store = store_folder(command_value(arguments, "dir"));
@@ -69,7 +79,7 @@ static int list_runs(const struct arguments *arguments)
         buf_printf(&out, "None of the %zu recorded run%s matches.\n", paths.count,
                    text_plural((int64_t)paths.count));
     else
-        runs_report_text(&out, runs, command_colour(STDOUT_FILENO));
+        runs_report_text(&out, runs, terminal_width(), command_colour(STDOUT_FILENO));
     return command_print(&out, STATUS_FINE);
 }
 

@@ -49,7 +49,7 @@ static void add_row(struct buf *out, char *const *cells, const size_t *widths)
     }
 }
 
-void runs_report_text(struct buf *out, const json_t *runs, bool colour)
+void runs_report_text(struct buf *out, const json_t *runs, size_t width, bool colour)
 {
     AUTO_STRINGS cells = {0};
     strings_split(&cells, "RUN OUTCOME TIME STEPS ATTEMPTS JOB", " ");
@@ -63,7 +63,7 @@ void runs_report_text(struct buf *out, const json_t *runs, bool colour)
     size_t used = 0;
     for (size_t column = 0; column < JOB; column++)
         used += widths[column] + 2;
-    widths[JOB] = MAX(WRAP_WIDTH, used + JOB_WIDTH_MIN) - used;
+    widths[JOB] = MAX(width, used + JOB_WIDTH_MIN) - used;
     for (size_t i = 0; i < cells.count; i += COLUMNS) {
         buf_add_text(out, style(colour && !i, STYLE_STRONG));
         add_row(out, cells.items + i, widths);
