@@ -95,9 +95,16 @@ static void report_kills(struct sampler *sampler, double now)
 static int signal_behind(const struct sampler *sampler, int status)
 {
     int signal = status - 128;
-    /* srun's 143 is from ending the tasks that were left. */
-    bool stopped = (signal == SIGTERM || signal == SIGINT) && !sampler->reaches_other_machines;
-    return signal == SIGKILL || signal == SIGSEGV || stopped ? signal : 0;
+    if (!sampler->reaches_other_machines)
+        return signal == SIGKILL || signal == SIGSEGV || signal == SIGTERM || signal == SIGINT
+                   ? signal
+                   : 0;
+    /* srun's 143 is from ending the tasks that were left. Told to stop, it kills them all. */
+    const struct journal *journal = sampler->journal;
+    const json_t *stop = record_last(journal->events, "stop", journal->attempt);
+    bool stopped = json_is_true(json_object_get(stop, "final")) &&
+                   !record_last(journal->events, "stop-outlived", journal->attempt);
+    return (signal == SIGKILL && !stopped) || signal == SIGSEGV ? signal : 0;
 }
 
 /* What is in use on a card now that the job has ended, apart from what the job left. -1 if unknown.
