@@ -2,11 +2,23 @@
 
 import contextlib
 import json
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
-from support import CACHE, PATIENCE, RERAIL, ROOT, rerail, rerail_json, script, wait_until
+from support import (
+    CACHE,
+    PATIENCE,
+    RERAIL,
+    ROOT,
+    ever_longer,
+    rerail,
+    rerail_json,
+    script,
+    wait_until,
+    whole_lines,
+)
 
 EXAMPLES = ROOT / "examples"
 GPU_JOBS = ROOT / "tests/gpu/jobs"
@@ -14,6 +26,9 @@ PYTHON = sys.executable
 TRAIN = [PYTHON, GPU_JOBS / "train.py"]
 # The first line of a job that uses tests/gpu/jobs/faults.py.
 IMPORT_FAULTS = f"import sys; sys.path.append({str(GPU_JOBS)!r}); import faults, simulated, torch"
+# With the name of one of its functions, this fails in half the time that TRAIN takes to start.
+FAULT = [PYTHON, GPU_JOBS / "faults.py"]
+FORKED_RANKS = [PYTHON, ROOT / "tests/jobs/forked_ranks.py"]
 TORCHRUN = ["torchrun", "--standalone", "--nproc-per-node"]
 
 
@@ -36,12 +51,36 @@ def bare(*command, **options):
     return subprocess.run(list(map(str, command)), **options)
 
 
+def shell(line):
+    return bare("bash", "-c", line)
+
+
 def run(*words, **options):
     return rerail("run", *words, **options)
 
 
 def run_python(source, *flags, **options):
     return run(*flags, "--", PYTHON, script(source), **options)
+
+
+def run_hung(seconds, *words, got_there=lambda done: Path("stuck").exists(), **options):
+    """Runs a job that hangs, with that --hang-timeout. It makes the file `stuck` just before.
+
+    On a loaded machine so short a time-out may end the job while it starts. Then it runs again.
+    """
+    for timeout in ever_longer(seconds):
+        done = run("--hang-timeout", f"{timeout}s", *words, **options)
+        if done.returncode != 124 or got_there(done):
+            return done
+
+
+def until_recorded(pattern, lines=1):
+    """A shell command with which a job waits until its supervisor has seen something."""
+    count = f'cat "$RERAIL_RUN"/* 2>/dev/null | grep -cE {shlex.quote(pattern)}'
+    return f"until [ $({count}) -ge {lines} ]; do sleep 0.1; done"
+
+
+UNTIL_NVML_IS_READ = until_recorded('"used":')
 
 
 @contextlib.contextmanager
@@ -68,7 +107,7 @@ def latest():
 
 def events(kind, node="run"):
     newest = rerail_json("runs")["runs"][0]
-    lines = (Path(newest["path"]) / f"{node}.jsonl").read_text().splitlines()
+    lines = whole_lines(Path(newest["path"], f"{node}.jsonl"))
     return [event for event in map(json.loads, filter(None, lines)) if event["event"] == kind]
 
 

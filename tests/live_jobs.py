@@ -57,6 +57,9 @@ def small_cgroup(mebibytes):
             (group / limit).write_text(str(mebibytes << 20))
         except OSError as error:
             raise NeedsRoot(f"no memory cgroup can be made here: {error}") from error
+        swap = "memory.swappiness" if "memory" in own else "memory.swap.max"
+        with contextlib.suppress(OSError):
+            (group / swap).write_text("0")
         yield ["sh", "-c", 'echo $$ >"$0" && exec "$@"', group / "cgroup.procs"]
     finally:
         with contextlib.suppress(OSError):

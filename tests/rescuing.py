@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from guard import PYTHON, events, started
-from support import ROOT
+from support import ROOT, whole_lines
 
 JOB = ROOT / "tests/jobs/rescued.py"
 MODULES = {"trainer": ["transformers.trainer"], "lightning": ["lightning"], "plain": []}
@@ -20,8 +20,7 @@ def variables(faults="", **options):
 
 def logged(event, folder=".", **fields):
     """The lines of the job's log, of rank 0 unless told."""
-    path = Path(folder, "log")
-    lines = path.read_text().splitlines() if path.exists() else []
+    lines = whole_lines(Path(folder, "log"))
     wanted = {**({"event": event} if event else {}), "rank": 0, **fields}.items()
     return [each for each in map(json.loads, lines) if wanted <= each.items()]
 
@@ -80,8 +79,7 @@ class Attempts:
         status = int(self.process.stdout.readline())
         return Attempt(
             status,
-            # Triton complains at exit of what gc.freeze() has kept.
-            (folder / "errors").read_text().partition("nanobind: leaked")[0],
+            (folder / "errors").read_text(),
             list(map(state_of, logged("begin", folder))),
             list(map(state_of, logged("end", folder))),
             list(map(json.loads, (folder / "reports").read_text().splitlines())),
@@ -99,11 +97,9 @@ class Attempts:
 
 
 @contextlib.contextmanager
-def attempts_of(framework, folder, grace=120, environment=None):
-    variables = {name: value for name, value in os.environ.items() if "RERAIL_" not in name}
-    variables.update(environment or {}, OMP_NUM_THREADS="1")
+def attempts_of(framework, folder, grace=120):
     flags = ["--dir", folder / "records", "--rescue", "--grace", f"{grace}s"]
     job = [PYTHON, ROOT / "tests/jobs/forks_attempts.py", *MODULES[framework]]
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with started(*flags, "--", *job, cwd=folder, env=variables, **pipes) as process:
+    with started(*flags, "--", *job, cwd=folder, **pipes) as process:
         yield Attempts(framework, process)

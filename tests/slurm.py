@@ -18,7 +18,7 @@ SlurmctldHost=node1(127.0.0.1)
 SlurmctldPort=16817
 SlurmUser=root
 AuthType=auth/munge
-AuthInfo=socket={folder}/munge.sock,cred_expire=5
+AuthInfo=socket={folder}/munge.sock,cred_expire=10
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 StateSaveLocation={folder}/state
 SlurmdSpoolDir={folder}/spool/%n
@@ -37,7 +37,8 @@ SchedulerParameters=sched_interval=1,batch_sched_delay=0
 PreemptType=preempt/partition_prio
 PreemptMode=REQUEUE
 ReturnToService=2
-KillWait=10
+KillWait=30
+MessageTimeout=60
 GresTypes=gpu
 NodeName=node1 NodeHostname=node1 NodeAddr=127.0.0.1 Port=16818 CPUs=4 Gres=gpu:2
 NodeName=node2 NodeHostname=node1 NodeAddr=127.0.0.1 Port=16819 CPUs=4 Gres=gpu:2
@@ -108,7 +109,7 @@ class Cluster:
             if not line:
                 raise CannotStart(said.strip())
             said += line
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + PATIENCE
         while self.run("sinfo", "-h", "-p", "train", "-t", "idle", "-o", "%D", check=False) != "2":
             if time.monotonic() > deadline:
                 self.stop()

@@ -97,7 +97,7 @@ def one_round(folder, rng):
         supervisor.kill()
     status = supervisor.wait(PATIENCE)
 
-    deadline = time.monotonic() + 10
+    deadline = time.monotonic() + PATIENCE / 4
     while (left := marked(str(store))) and time.monotonic() < deadline:
         time.sleep(0.02)
     for pid in left:

@@ -44,8 +44,26 @@ def script(source, name="job.py"):
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
+    began = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.02)
+        waited = time.monotonic() - began
+        assert waited < PATIENCE, "gave up waiting"
+        # Many conditions start a process, so a long wait asks less often.
+        time.sleep(min(0.02 + waited / 20, 0.25))
     return result
+
+
+def ever_longer(seconds):
+    """Time limits for a trial that says nothing if the machine was too slow for it.
+
+    The caller leaves the loop once it sees that the trial was a fair one, and judges that trial.
+    """
+    while seconds < PATIENCE / 2:
+        yield seconds
+        seconds *= 4
+    raise AssertionError("no trial got far enough within its time limit")
+
+
+def whole_lines(path):
+    """Of a file that another process may be writing, or may not have made yet."""
+    return Path(path).read_text().split("\n")[:-1] if Path(path).exists() else []

@@ -9,7 +9,7 @@ from html import unescape
 from pathlib import Path
 
 import pytest
-from guard import PYTHON, events, latest, other_pythons, run, started, words
+from guard import PYTHON, UNTIL_NVML_IS_READ, events, latest, other_pythons, run, started, words
 from support import PATIENCE, RERAIL, rerail, rerail_json, script, wait_until
 from test_schema import check
 
@@ -461,9 +461,7 @@ def test_a_class_is_not_of_a_package_that_the_job_never_imported():
 
 
 def test_another_driver(simulated_card):
-    script(
-        "import sys, time\nfrom pathlib import Path\ntime.sleep(1)\nsys.exit(Path('bad').exists())"
-    )
+    script(f"import os, sys\nos.system({UNTIL_NVML_IS_READ!r})\nsys.exit(os.path.exists('bad'))")
     succeed()
     record = Path(latest()["run"]["path"], "run.jsonl")
     driver = next(

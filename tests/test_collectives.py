@@ -8,20 +8,34 @@ from pathlib import Path
 
 import pytest
 from differential import assert_same
-from guard import PYTHON, TORCHRUN, bare, events, latest, run, started, words
+from guard import (
+    FORKED_RANKS,
+    PYTHON,
+    TORCHRUN,
+    bare,
+    events,
+    latest,
+    run,
+    run_hung,
+    started,
+    words,
+)
 from support import PATIENCE, ROOT, release, rerail, rerail_json, script, wait_until
 
 JOB = ROOT / "tests/jobs/collective_faults.py"
 FAULTS = runpy.run_path(JOB)["FAULTS"]
-FORKED = [PYTHON, ROOT / "tests/jobs/forked_ranks.py"]
-HANG = ["--hang-timeout", "8s", "--grace", "1s", "--"]
-
 needs_recorder = pytest.mark.skipif(release("torch") < (2, 9), reason="Gloo has no recorder yet")
 
 
 def cause(*paths):
     found = rerail_json("explain", *paths)["cause"]
     return found["id"], found["rank"]
+
+
+def run_until_stuck(seconds, *flags_and_job):
+    return run_hung(
+        seconds, "--grace", "1s", *flags_and_job, got_there=lambda done: "joined" in done.stdout
+    )
 
 
 def line_after(text):
@@ -32,7 +46,7 @@ def line_after(text):
 def test_the_dumps_that_pytorch_writes():
     names = ["nan-batch-of-two", "longer-predictions", "missing-metric", "wrong-group", "stuck"]
     jobs = [f"{name}:{FAULTS[name][0]}:{JOB}:{name}" for name in names]
-    assert bare(*FORKED, "--dumps", *jobs).returncode == 0
+    assert bare(*FORKED_RANKS, "--dumps", *jobs).returncode == 0
     for name in names:
         assert cause(name) == cause(f"{name}/json", f"{name}/job.log") == FAULTS[name][1:], name
     assert "Rank 3 then stayed 1 call ahead" in words(rerail("explain", "missing-metric").stdout)
@@ -40,7 +54,7 @@ def test_the_dumps_that_pytorch_writes():
 
 @needs_recorder
 def test_a_call_on_rank_0_alone_is_named_and_not_restarted():
-    done = run("--restarts", 1, *HANG, *FORKED, 3, JOB, "best-model-barrier")
+    done = run_until_stuck(8, "--restarts", 1, "--", *FORKED_RANKS, 3, JOB, "best-model-barrier")
     verdict = latest()
     assert (done.returncode, verdict["retry"], verdict["run"]["attempt"]) == (124, "no", 1)
     assert cause() == ("dist.mismatch", 0)
@@ -55,7 +69,7 @@ def test_a_call_on_rank_0_alone_is_named_and_not_restarted():
 
 @needs_recorder
 def test_a_rank_that_runs_out_of_batches_and_exits():
-    assert run("--", *FORKED, 3, JOB, "short-shard-exits").returncode == 1
+    assert run("--", *FORKED_RANKS, 3, JOB, "short-shard-exits").returncode == 1
     assert cause() == ("dist.mismatch", 1)
     assert "same number of batches" in latest()["fixes"][0]["text"]
 
@@ -163,7 +177,7 @@ def test_a_rank_that_aborted_is_named_though_the_others_then_hung():
 @needs_recorder
 @pytest.mark.parametrize("fault", ["times-out", "groups-swapped", "sharded-norm", "stuck"])
 def test_under_torchrun(fault):
-    run("--hang-timeout", "15s", "--grace", "1s", "--", *TORCHRUN, FAULTS[fault][0], JOB, fault)
+    run_until_stuck(15, "--", *TORCHRUN, FAULTS[fault][0], JOB, fault)
     assert cause() == FAULTS[fault][1:]
     assert not any("num_workers" in fix["text"] for fix in latest()["fixes"])
 
@@ -189,7 +203,7 @@ def test_a_save_on_rank_0_alone_under_deepspeed(stage, monkeypatch):
             if (step, engine.global_rank) == (5, 0):
                 engine.save_checkpoint("saved")
     """)
-    done = run("--hang-timeout", "30s", "--grace", "1s", "--", *FORKED, 2, job, timeout=900)
+    done = run("--hang-timeout", "30s", "--grace", "1s", "--", *FORKED_RANKS, 2, job, timeout=900)
     assert cause() == ("dist.mismatch", 0), done.stderr
     assert latest()["cause"]["frame"]["line"] == 14
     assert '"if rank == 0"' in latest()["fixes"][0]["text"]

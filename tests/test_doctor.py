@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 import simulated
-from support import ROOT, rerail, rerail_json, wait_until
+from support import ROOT, ever_longer, rerail, rerail_json, wait_until
 
 
 @pytest.fixture(autouse=True)
@@ -119,7 +119,7 @@ def test_doctor_and_explain_agree_on_the_kernels_log(line, cause):
 )
 def test_a_sick_driver_fails_once_and_cannot_hang_it(trouble, cause):
     simulated.describe(f"{trouble}\n{simulated.CARD}")
-    done = rerail("doctor", "--python", "true", "--timeout", "2s")
+    done = rerail("doctor", "--python", "true", "--timeout", "2s" if "hang" in trouble else "2m")
     assert done.returncode == 1
     assert done.stdout.startswith("fail    gpu.driver")
     assert f"rerail causes {cause}" in done.stdout
@@ -152,7 +152,11 @@ def test_a_python_that_hangs_is_ended(monkeypatch):
     break_torch(
         monkeypatch, "import os, time; os.symlink(str(os.getpid()), 'pid'); time.sleep(999)"
     )
-    assert doctor("--timeout", "3s")["python.torch"]["status"] == "unknown"
+    for timeout in ever_longer(3):
+        check = doctor("--timeout", f"{timeout}s")["python.torch"]
+        if Path("pid").is_symlink():
+            break
+    assert check["status"] == "unknown"
 
     def ended():
         try:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 import simulated
-from guard import events, latest, run_python
+from guard import PYTHON, events, latest, run_hung, run_python, until_recorded
+from support import script
 
 pytestmark = pytest.mark.usefixtures("simulated_card")
 
@@ -24,22 +25,27 @@ def kernel_log(simulated_card, monkeypatch):
     monkeypatch.setenv("RERAIL_KERNEL_LOG", "kmsg")
 
 
-def fail_after(*lines, end=UNKNOWN_ERROR, pids="local", cards=1, flags=()):
+def fail_after(*lines, end=UNKNOWN_ERROR, pids="local", cards=1, flags=(), hangs=False):
     """Runs a job on some of two cards while the kernel logs lines. PID stands for the job's."""
     simulated.describe(f"pids {pids}\n{simulated.CARD * 2}")
+    # A reading of NVML must show the job on its cards.
+    on_cards = until_recorded('"used":[1-9].*' * cards) if "--no-gpu-watch" not in flags else ""
     source = f"""
         import ctypes, os, time
         cuda, context = ctypes.CDLL("libcuda.so.1"), ctypes.c_void_p()
         assert not cuda.cuInit(0)
         for card in range({cards}):
             assert not cuda.cuDevicePrimaryCtxRetain(ctypes.byref(context), card)
-        time.sleep(2.5)  # so that a reading of NVML shows the job on its card
+        os.system({on_cards!r})
         with open("kmsg", "a") as log:
             for line in {lines!r}:
                 print(line.replace("PID", str(os.getpid())), file=log)
         {end}
     """
-    run_python(source, *flags)
+    if hangs:
+        run_hung(2, "--", PYTHON, script(source))
+    else:
+        run_python(source, *flags)
     return latest()
 
 
@@ -100,8 +106,8 @@ def test_a_fault_of_unknown_owner_does_not_explain_a_bug(flags):
     ],
 )
 def test_a_lost_card_explains_a_hang(pids, card, cause):
-    flags = ["--hang-timeout", "5s"]
-    verdict = fail_after(xid(card), end="time.sleep(60)", pids=pids, flags=flags)
+    stuck = "open('stuck', 'w'); time.sleep(600)"
+    verdict = fail_after(xid(card), end=stuck, pids=pids, hangs=True)
     assert verdict["cause"]["id"] == cause
 
 

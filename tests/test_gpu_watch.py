@@ -5,7 +5,20 @@ import subprocess
 
 import pytest
 import simulated
-from guard import IMPORT_FAULTS, TRAIN, bare, events, latest, neighbor, run, run_python, words
+from guard import (
+    FAULT,
+    IMPORT_FAULTS,
+    TRAIN,
+    UNTIL_NVML_IS_READ,
+    bare,
+    events,
+    latest,
+    neighbor,
+    run,
+    run_python,
+    until_recorded,
+    words,
+)
 from support import PATIENCE, RERAIL, script
 
 pytestmark = pytest.mark.usefixtures("simulated_card")
@@ -14,7 +27,7 @@ pytestmark = pytest.mark.usefixtures("simulated_card")
 @pytest.mark.parametrize("pids", ["local", "hidden"])
 def test_a_card_that_was_lost_before_the_job_is_not_blamed(pids):
     simulated.describe(f"pids {pids}\n{simulated.CARD * 2}fail nvmlDeviceGetMemoryInfo 15")
-    run("--", *TRAIN, "--fault", "illegal_access")
+    run("--", *FAULT, "illegal_access")
     assert latest()["cause"]["id"] == "cuda.illegal-access"
 
 
@@ -32,7 +45,7 @@ def test_a_card_that_is_lost_does_not_hide_a_bug():
 def test_the_neighbor_is_named_where_nvml_can_name_it(pids):
     simulated.describe(f"pids {pids}\n{simulated.CARD}")
     with neighbor(0.5, "--token", "hidden-value") as other:
-        done = run("--", *TRAIN, "--needs", 0.7)
+        done = run("--", *FAULT, "crowded")
     cause = latest()["cause"]
     facts = cause["facts"]
     assert (cause["id"], 49 <= facts["other_percent"] <= 53) == ("gpu-memory.neighbor", True)
@@ -48,8 +61,8 @@ def test_in_a_container_a_hosts_pid_does_not_blame_a_stranger():
         pytest.skip("no pid namespace can be made here")
     # Outside the container, process 2 holds half of the card. Inside it, process 2 is a sleep.
     simulated.describe("gpu\nmemory 24G 12G\nprocess 2 12G")
-    job = " ".join(map(str, TRAIN))
-    command = f"sleep 600 & {RERAIL} run -- {job} --needs 0.7"
+    job = " ".join(map(str, FAULT))
+    command = f"sleep 600 & {RERAIL} run -- {job} crowded"
     subprocess.run([*contained, "sh", "-c", command], timeout=PATIENCE)
     facts = latest()["cause"]["facts"]
     assert (facts["other_pid"], "other_command" in facts) == (2, False)
@@ -77,13 +90,14 @@ def test_a_neighbor_that_is_a_rank_of_the_job_is_no_reason_to_wait():
     rank = script(
         f"{IMPORT_FAULTS}; held = faults.take(0.5); print(flush=True); input()", "rank.py"
     )
+    holds_10_gb = until_recorded('"used":[0-9]{11}')
     job = f"""
         {IMPORT_FAULTS}
-        import os, subprocess, time
+        import os, subprocess
         pipes = {{"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}}
         rank = subprocess.Popen([sys.executable, "{rank}"], env={{**os.environ, "RANK": "3"}}, **pipes)
         rank.stdout.readline()
-        time.sleep(2.5)
+        os.system({holds_10_gb!r})
         faults.crowded()
     """
     done = run_python(job, "--restarts", 1)
@@ -109,23 +123,29 @@ def test_in_a_container_a_neighbor_that_grows_is_not_the_jobs_leak():
 def test_pytorchs_hint_is_not_quoted_where_it_gave_none(monkeypatch):
     for setting, hinted in (("False", True), ("True", False)):
         monkeypatch.setenv("PYTORCH_CUDA_ALLOC_CONF", f"expandable_segments:{setting}")
-        done = run("--", *TRAIN, "--needs", 1.05)
+        done = run("--", *FAULT, "out_of_memory")
         assert ("try setting" in done.stderr) == ("PyTorch's hint" in done.stderr) == hinted
 
 
 def test_no_gpu_watch_never_loads_nvml():
-    for flags, watched in (([], True), (["--no-gpu-watch"], False)):
-        run(*flags, "--", "sleep", "1.5")
-        assert any(sample["gpus"] for sample in events("sample")) == watched
+    run("--", "sh", "-c", UNTIL_NVML_IS_READ)
+    samples = len(events("sample"))
+    run("--no-gpu-watch", "--", "sh", "-c", until_recorded('"event":"sample"', samples + 1))
+    assert [sample["gpus"] for sample in events("sample")][:samples] == [[]] * samples
 
 
 @pytest.mark.parametrize("state", ["hang nvml", "fail nvml 999", "crash nvml", "gpu", ""])
 def test_a_sick_nvml_costs_neither_the_job_nor_its_verdict(state):
     simulated.describe(state)
-    assert run("--", "sleep", "0.5").stderr == ""
-    # PyTorch asks NVML too, so the job gets a sound machine of its own.
-    simulated.describe(simulated.CARD, "sound")
-    assert run("--", "env", "SIMULATED_CARD=sound", *TRAIN, "--needs", 1.05).returncode == 1
+    two_samples = until_recorded('"event":"sample"', 2)
+    assert run("--", "sh", "-c", two_samples).stderr == ""
+    full = "CUDA out of memory. Tried to allocate 2.00 GiB"
+    assert (
+        run_python(
+            f"import os; os.system({two_samples!r}); raise RuntimeError({full!r})"
+        ).returncode
+        == 1
+    )
     assert latest()["cause"]["id"] == "gpu-memory.exhausted"
 
 

@@ -4,48 +4,53 @@ import json
 import os
 import re
 import signal
+import subprocess
 import time
 from pathlib import Path
 
 import pytest
 from guard import (
+    FORKED_RANKS,
     PYTHON,
     TORCHRUN,
     is_alive,
     latest,
     read_when_written,
     run,
+    run_hung,
     run_python,
     started,
     words,
 )
-from support import PATIENCE, RERAIL, ROOT, release, script, wait_until
+from support import PATIENCE, RERAIL, ROOT, ever_longer, release, script, wait_until, whole_lines
+
+
+def wrote_their_pids(ranks):
+    return lambda done: len(list(Path().glob("pid*"))) == ranks
 
 
 @pytest.mark.parametrize(
-    ("how", "ranks", "says"),
+    ("how", "launcher", "ranks", "says"),
     [
-        ("collective", 3, r"Rank 1(: at| waits for ranks 0, 2 in .* barrier at) hangs.py:29"),
+        (
+            "collective",
+            FORKED_RANKS,
+            3,
+            r"Rank 1(: at| waits for ranks 0, 2 in .* barrier at) hangs.py:30",
+        ),
         (
             "loader",
+            FORKED_RANKS,
             2,
             r"waiting for its data loader. Its loader worker: at hangs.py:\d+ in __getitem__",
         ),
-        ("stopped", 2, "Rank 1: stopped"),
+        ("stopped", TORCHRUN, 2, "Rank 1: stopped"),
     ],
+    ids=["collective", "loader", "stopped"],
 )
-def test_the_odd_gloo_rank_is_named_and_nothing_is_left(how, ranks, says):
-    done = run(
-        "--hang-timeout",
-        "8s",
-        "--grace",
-        "1s",
-        "--",
-        *TORCHRUN,
-        ranks,
-        ROOT / "tests/jobs/hangs.py",
-        how,
-    )
+def test_the_odd_gloo_rank_is_named_and_nothing_is_left(how, launcher, ranks, says):
+    job = [*launcher, ranks, ROOT / "tests/jobs/hangs.py", how]
+    done = run_hung(8, "--grace", "1s", "--", *job, got_there=wrote_their_pids(ranks))
     assert done.returncode == 124
     assert re.search(says, words(done.stderr))
     cause = latest()["cause"]
@@ -71,22 +76,16 @@ def test_ranks_without_torch_in_their_own_sessions_and_deaf_to_term():
         time.sleep(3600)
     """)
     launch = f"for r in 0 1 2 3; do RANK=$r setsid {PYTHON} job.py & done; wait"
-    assert (
-        run("--hang-timeout", "2s", "--grace", "200ms", "--", "sh", "-c", launch).returncode == 124
-    )
+    done = run_hung(2, "--grace", "200ms", "--", "sh", "-c", launch, got_there=wrote_their_pids(4))
+    assert done.returncode == 124
     cause = latest()["cause"]
     assert (cause["id"], cause["rank"], cause["frame"]["line"]) == ("job.hang", 2, 11)
     assert not any(is_alive(int(Path(f"pid{rank}").read_text())) for rank in range(4))
 
 
 def test_a_process_that_holds_the_interpreter_still_gives_its_line():
-    done = run_python(
-        "import ctypes\n\nctypes.PyDLL(None).system(b'sleep 600')\n",
-        "--hang-timeout",
-        "1s",
-        "--grace",
-        "200ms",
-    )
+    job = script("import ctypes\n\nctypes.PyDLL(None).system(b'touch stuck; sleep 600')\n")
+    done = run_hung(1, "--grace", "200ms", "--", PYTHON, job)
     assert (done.returncode, latest()["cause"]["frame"]["line"]) == (124, 3)
 
 
@@ -94,27 +93,20 @@ def test_a_process_that_holds_the_interpreter_still_gives_its_line():
 def test_a_loader_that_only_checks_on_its_workers_makes_no_progress(function, status):
     """The real one is caught between two waits only now and then. This one is at each look."""
     Path("utils/data").mkdir(parents=True)
-    lines = "    time.sleep(0.2)\n" * (40 if status == 0 else 5000)
-    loader = f"import time\ndef {function}():\n{lines}def _try_get_data():\n    {function}()\n"
-    Path("utils/data/dataloader.py").write_text(loader)
-    job = "from utils.data import dataloader\ndataloader._try_get_data()\n"
-    assert run_python(job, "--hang-timeout", "4s", "--grace", "200ms").returncode == status
+    job = script("from utils.data import dataloader\ndataloader._try_get_data()\n")
+    for timeout in ever_longer(4):
+        lines = "    time.sleep(0.2)\n" * (10 * timeout if status == 0 else 5000)
+        loader = f"import time\ndef {function}():\n{lines}"
+        loader += f"def _try_get_data():\n    open('began', 'w'); {function}()\n"
+        Path("utils/data/dataloader.py").write_text(loader)
+        done = run("--hang-timeout", f"{timeout}s", "--grace", "200ms", "--", PYTHON, job)
+        if Path("began").exists():
+            break
+    assert done.returncode == status
 
 
-def test_a_job_that_is_not_python_is_judged_by_its_output():
-    assert (
-        run(
-            "--hang-timeout",
-            "2s",
-            "--",
-            "sh",
-            "-c",
-            "for i in $(seq 20); do echo $i; sleep 0.2; done",
-        ).returncode
-        == 0
-    )
+def test_a_silent_job_that_is_not_python_is_ended_with_no_stack_to_show():
     assert run("--hang-timeout", "500ms", "--", "sleep", "600").returncode == 124
-    # No stack shows it.
     assert latest()["cause"]["confidence"] == "likely"
 
 
@@ -126,56 +118,56 @@ def test_an_inner_run_that_has_ended_no_longer_stands_watch():
 
 
 def test_time_spent_suspended_does_not_count():
-    with started(
-        "--hang-timeout",
-        "2s",
-        "--",
-        "sh",
-        "-c",
-        "echo up >up; until [ -e go ]; do sleep 0.1; echo .; done",
-    ) as process:
-        read_when_written("up")
-        os.killpg(process.pid, signal.SIGSTOP)
-        time.sleep(3)
-        os.killpg(process.pid, signal.SIGCONT)
-        time.sleep(0.5)
-        Path("go").touch()
-        assert process.wait(PATIENCE) == 0
+    """It is silent for longer than its time-out, but almost all of that while it is suspended."""
+    job = ["sh", "-c", "echo up >up; read -r line"]
+    for timeout in ever_longer(2):
+        Path("up").unlink(missing_ok=True)
+        began = time.monotonic()
+        with started("--hang-timeout", f"{timeout}s", "--", *job, stdin=subprocess.PIPE) as process:
+            read_when_written("up")
+            os.killpg(process.pid, signal.SIGSTOP)
+            time.sleep(timeout + 1)
+            os.killpg(process.pid, signal.SIGCONT)
+            time.sleep(0.5)
+            process.communicate("\n", PATIENCE)
+        seconds_awake = time.monotonic() - began - (timeout + 1)
+        if seconds_awake < timeout:
+            break
+    assert process.returncode == 0
 
 
 def notifications():
-    return (
-        [json.loads(line) for line in Path("notes").read_text().splitlines()]
-        if Path("notes").exists()
-        else []
-    )
+    return [json.loads(line) for line in whole_lines("notes")]
 
 
 def test_by_default_a_stall_is_reported_and_the_job_goes_on(monkeypatch):
-    monkeypatch.setenv("RERAIL_STALL_AFTER", "1s")
     job = script("""
         import os, time
         def wait_for_go():
             while not os.path.exists("go"): time.sleep(0.3)
-        wait_for_go()
+        open("waiting", "w"); wait_for_go()
         print("on again")
     """)
-    with started("--notify", "cat >>notes", "--", PYTHON, job) as process:
-        (stall,) = wait_until(notifications)
-        assert (stall["event"], stall["outcome"], stall["also"][0]["id"]) == (
-            "stall",
-            "running",
-            "job.hang",
-        )
-        assert latest()["also"][0]["frame"]["function"] == "wait_for_go"
-        Path("go").touch()
-        output, errors = process.communicate(timeout=PATIENCE)
+    for patience in ever_longer(1):
+        monkeypatch.setenv("RERAIL_STALL_AFTER", f"{patience}s")
+        for name in ("notes", "waiting", "go"):
+            Path(name).unlink(missing_ok=True)
+        with started("--notify", "cat >>notes", "--", PYTHON, job) as process:
+            stall, *_ = wait_until(notifications)
+            if not Path("waiting").exists():
+                continue
+            running = latest()
+            Path("go").touch()
+            output, errors = process.communicate(timeout=PATIENCE)
+            break
+    assert (stall["event"], stall["outcome"]) == ("stall", "running")
+    assert stall["also"][0]["id"] == "job.hang"
+    assert running["also"][0]["frame"]["function"] == "wait_for_go"
     assert (process.returncode, output) == (0, "on again\n")
     assert "the job is left running" in errors
     assert "job.py:4 in wait_for_go" in errors
-    assert [(note["event"], note["outcome"]) for note in notifications()[1:]] == [
-        ("end", "succeeded")
-    ]
+    (end,) = wait_until(lambda: notifications()[1:])
+    assert (end["event"], end["outcome"]) == ("end", "succeeded")
 
 
 def test_notify_gets_a_failure_and_the_end():

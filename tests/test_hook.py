@@ -6,8 +6,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from guard import PYTHON, bare, events, latest, other_pythons, run, run_python, words
-from support import BUILD, PATIENCE, ROOT, script
+from guard import PYTHON, bare, events, latest, other_pythons, run, run_hung, run_python, words
+from support import BUILD, PATIENCE, ROOT, ever_longer, script
 
 STEPS = """
 import torch
@@ -23,6 +23,15 @@ ASKED_FOR = {
     "spill": "RERAIL_SPILL",
     "weights": "RERAIL_CHECK_WEIGHTS",
 }
+
+
+# Those whose loss the supervisor treats in a way of its own. The others take 8 s each to show the same.
+SPECIAL = ("ranks", "steps", "weights")
+EACH_PROBE = [
+    pytest.param(path.stem, marks=[] if path.stem in SPECIAL else pytest.mark.slow)
+    for path in sorted(ROOT.glob("hook/*/probes/[a-z]*"))
+    if path.stem != "meson"
+]
 
 
 def installed_in(folder):
@@ -60,9 +69,7 @@ def test_it_loads_from_a_folder_whose_name_ld_preload_cannot_hold():
     assert (done.returncode, done.stderr, events("exit")[0]["steps"]) == (0, "", 5)
 
 
-@pytest.mark.parametrize(
-    "probe", sorted(path.stem for path in ROOT.glob("hook/*/probes/[a-z]*") if path.stem != "meson")
-)
+@pytest.mark.parametrize("probe", EACH_PROBE)
 def test_a_probe_that_raises_is_dropped_alone(probe):
     guarded = installed_in("broken")
     shutil.rmtree(f"broken/hook/_rerail/probes/{probe}", ignore_errors=True)
@@ -135,7 +142,7 @@ def test_a_stack_is_read_from_outside_in_every_python(version):
         """
         + "\n" * 300
         + """
-                    time.sleep(600),
+                    open('stuck', 'w') and time.sleep(600),
                 ]
         class Data:
             def __iter__(self):
@@ -147,7 +154,7 @@ def test_a_stack_is_read_from_outside_in_every_python(version):
         "训练.py",
     )
     python = other_pythons()[version] if version else PYTHON
-    assert run("--hang-timeout", "1s", "--", python, job).returncode == 124
+    assert run_hung(1, "--", python, job).returncode == 124
     frames = [
         frame for frame in events("stacks")[-1]["processes"][0]["frames"] if job in frame["file"]
     ]
@@ -162,12 +169,12 @@ def test_a_stack_is_read_from_outside_in_every_python(version):
 def test_where_memory_cannot_be_read_a_rank_answers_and_any_other_process_dumps(monkeypatch):
     guarded = installed_in("limited")
     Path("limited/hook/_rerail_native.so").unlink()
-    done = guarded("--hang-timeout", "1s", "--", PYTHON, script("import time\ntime.sleep(600)"))
-    assert (done.returncode, "The job: at job.py:2 in <module>" in words(done.stderr)) == (
-        124,
-        True,
-    )
-
+    job = script("import time\nopen('stuck', 'w'); time.sleep(600)")
+    for timeout in ever_longer(1):
+        done = guarded("--hang-timeout", f"{timeout}s", "--", PYTHON, job)
+        if Path("stuck").exists():
+            break
+    assert done.returncode == 124 and "The job: at job.py:2 in <module>" in words(done.stderr)
     monkeypatch.setenv("RERAIL_STALL_AFTER", "2s")
     job = script("""
         import os, time, torch.distributed as distributed

@@ -17,7 +17,7 @@ JOB = ROOT / "tests/jobs/crashes.py"
 def crashed(tmp_path_factory):
     """The folder of one run in which a child failed for each case. PyTorch starts only once."""
     folder = tmp_path_factory.mktemp("crashes")
-    variables = {**os.environ, "RERAIL_DIR": str(folder / "runs"), "OMP_NUM_THREADS": "1"}
+    variables = {**os.environ, "RERAIL_DIR": str(folder / "runs")}
     done = run("--", PYTHON, JOB, "all", cwd=folder, env=variables, timeout=3 * PATIENCE)
     assert done.returncode == 0
     return folder
@@ -130,7 +130,6 @@ def test_a_stream_has_a_file_and_no_index(verdict_of):
 
 
 def test_the_sample_of_a_hugging_face_dataset(verdict_of):
-    pytest.importorskip("datasets")
     assert verdict_of("sample_of_hugging_face")["cause"]["facts"]["sample_index"] == 27
 
 
@@ -193,7 +192,6 @@ def test_each_report_shows_it(verdict_of, form):
 
 @pytest.mark.parametrize("case", ["under_rich", "under_hydra", "under_spawn"])
 def test_however_the_error_is_printed_it_stays_as_it_was(case):
-    pytest.importorskip("hydra" if case == "under_hydra" else "rich")
     alone, guarded = bare_and_guarded(PYTHON, JOB, case)
     assert guarded.status == alone.status == 1 and guarded.errors.startswith(alone.errors)
     assert (

@@ -7,7 +7,7 @@ import pytest
 from differential import assert_same
 from guard import PYTHON, events, latest, read_when_written, run, run_python, started
 from live_jobs import said
-from support import RERAIL, explain, rerail, script, wait_until
+from support import RERAIL, explain, rerail, script, wait_until, whole_lines
 
 NOTIFY = ["--notify", "cat >>told"]
 # It prints losses that become NaN, and then does what follows.
@@ -18,8 +18,10 @@ for step in range(200):
 """
 
 
-def told():
-    notices = map(json.loads, Path("told").read_text().splitlines())
+def told(count):
+    """rerail does not wait long for the --notify command, so that may still be writing."""
+    wait_until(lambda: len(whole_lines("told")) >= count)
+    notices = map(json.loads, whole_lines("told"))
     return [(notice["event"], [each["id"] for each in notice["warnings"]]) for notice in notices]
 
 
@@ -35,7 +37,7 @@ def test_a_warning_is_said_once_sent_and_explained_while_the_job_runs_and_after(
         errors = job.communicate("\n")[1]
     assert (job.returncode, said(errors)) == (0, ["model.nan"])
     assert "since step 100" in errors and "rerail:   Fix: " in errors
-    assert told() == [("warning", ["model.nan"]), ("end", ["model.nan"])]
+    assert told(2) == [("warning", ["model.nan"]), ("end", ["model.nan"])]
     verdict = latest()
     assert (verdict["outcome"], ids(verdict)) == ("succeeded", ["model.nan"])
     assert events("end")[0]["status"] == 0
@@ -55,7 +57,7 @@ def test_nodes_say_and_send_a_warning_once_between_them(notifies):
     nodes = f"for n in a b c; do NODE=$n {inner} -- {PYTHON} job.py >/dev/null & done; wait"
     done = run(*NOTIFY, "--", "sh", "-c", nodes)
     assert (done.returncode, said(done.stderr)) == (0, ["model.nan"])
-    assert [event for event, _ in told()].count("warning") == 1
+    assert [event for event, _ in told(2)].count("warning") == 1
     assert ids(latest()) == ["model.nan"]
 
 
@@ -74,7 +76,7 @@ def test_stop_on_ends_the_job_as_a_failure(rest):
     assert (done.returncode, verdict["cause"]["id"], ids(verdict)) == (124, "model.nan", [])
     assert "since step 100" in verdict["cause"]["title"]
     assert "error[model.nan]" in done.stderr and events("end")[0]["status"] == 124
-    assert sorted(event for event, _ in told()) == ["end", "failure", "warning"]
+    assert sorted(event for event, _ in told(3)) == ["end", "failure", "warning"]
     if rest:
         assert explain(done.stdout + done.stderr)["cause"]["id"] == "model.nan"
 

@@ -43,13 +43,12 @@ def results(outcome):
 
 @pytest.mark.parametrize("subject", SUITES)
 @pytest.mark.parametrize("which", ["oldest", "newest"])
-def test_cpythons_own_tests(which, subject, monkeypatch):
+def test_cpythons_own_tests(which, subject):
     # Most builds of Python leave its tests out. pyenv's have them.
     pythons = [python for python in other_pythons().values() if has_tests(python)]
     if not pythons:
         pytest.skip("no Python here has its own tests")
     python = pythons[0 if which == "oldest" else -1]
-    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     names = [f"test_{name}" for name in SUITES[subject].split()]
     command = [python, "-m", "test", "--junit-xml", "report.xml", "--timeout", 900, *names]
     alone, guarded = map(results, bare_and_guarded(*command, timeout=3600))

@@ -6,7 +6,6 @@ until the warning comes.
 """
 
 import json
-import os
 import random
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -133,8 +132,7 @@ def told(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
-    environment = {**os.environ, "OMP_NUM_THREADS": "1"}
-    trainers = pacing.trainer(tmp_path_factory.mktemp("trained"), env=environment)
+    trainers = pacing.trainer(tmp_path_factory.mktemp("trained"))
     with trainers as trainer, ThreadPoolExecutor(len(TRAINED)) as pool:
         return {
             name: pool.submit(trainer.warnings, **case[0])

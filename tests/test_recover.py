@@ -22,10 +22,11 @@ from guard import (
     started,
     words,
 )
-from support import PATIENCE, RERAIL
+from support import PATIENCE, RERAIL, ever_longer
 
-LOST = "faults.unknown_error()"
-FULL = "faults.out_of_memory()"
+# Where only the policy is tested, the message will do, and saves a start of PyTorch.
+LOST = "fail('CUDA error: unknown error')"
+FULL = "fail('CUDA out of memory. Tried to allocate 2.00 GiB')"
 BUG = "raise RuntimeError('a bug')"
 
 pytestmark = pytest.mark.usefixtures("simulated_card")
@@ -35,6 +36,7 @@ def failing(*faults, before="print('step 1 loss 0.5')"):
     """A job that runs each statement in turn, one an attempt, and then succeeds."""
     Path("job.py").write_text(
         "import json, os, sys\n"
+        "def fail(message): raise RuntimeError(message)\n"
         "attempt = int(os.environ['RERAIL_ATTEMPT'])\n"
         "print(json.dumps(sys.argv[1:]), file=open('starts', 'a'), flush=True)\n"
         f"{before}\n"
@@ -51,7 +53,7 @@ def starts():
 
 
 def test_a_transient_failure_is_restarted_and_summarised():
-    done = run("--restarts", 3, "--", *failing(LOST, LOST))
+    done = run("--restarts", 3, "--", *failing("faults.unknown_error()", LOST))
     assert (done.returncode, len(starts())) == (0, 3)
     assert (
         "rerail: cuda.context-lost: starting attempt 2 of 4, because a restart may help\n"
@@ -123,14 +125,12 @@ def test_old_processes_are_gone_and_the_port_is_free_before_a_restart(monkeypatc
 
 
 def test_a_hang_is_restarted():
-    done = run(
-        "--restarts",
-        1,
-        "--hang-timeout",
-        "1s",
-        "--",
-        *failing(before="import time; time.sleep(600 * (attempt == 1))"),
-    )
+    job = failing("import time; time.sleep(600)")
+    for timeout in ever_longer(1):
+        Path("starts").write_text("")
+        done = run("--restarts", 1, "--hang-timeout", f"{timeout}s", "--", *job)
+        if len(starts()) == 2:
+            break
     assert (done.returncode, "job.hang: starting attempt 2" in done.stderr) == (0, True)
 
 
@@ -239,7 +239,7 @@ def test_smaller_needs_shrink_and_stops_where_the_batch_cannot_be_kept():
     ("error", "status"),
     [
         ("import torch; torch.ones(1, 2) @ torch.ones(3, 4)", 93),
-        (FULL, 93),
+        ("faults.out_of_memory()", 93),
         (LOST, 1),
         ("faults.ecc_error()", 1),
     ],
@@ -334,8 +334,8 @@ def test_a_tidy_exit_on_term_is_a_cancel():
 
 
 def test_a_sidecar_that_the_shell_started_survives_a_restart():
-    sidecar = "(sleep 0.3; sh -c 'echo $$ >sidecar; until [ -e go ]; do sleep 0.1; done; echo yes >survived' &) >/dev/null 2>&1 &"
-    job = " ".join(failing(LOST, before="import time; time.sleep(1)"))
+    sidecar = "(until [ -e starts ]; do sleep 0.1; done; sh -c 'echo $$ >sidecar; until [ -e go ]; do sleep 0.1; done; echo yes >survived' &) >/dev/null 2>&1 &"
+    job = " ".join(failing(LOST, before="os.system('until [ -s sidecar ]; do sleep 0.1; done')"))
     subprocess.run(
         ["sh", "-c", f"{sidecar} exec {RERAIL} run --restarts 1 -- {job}"],
         capture_output=True,

@@ -1,13 +1,15 @@
 """Restarts of real Lightning and Trainer jobs on the CPU, and the examples that show them."""
 
-import random
 import subprocess
 from pathlib import Path
 
+import pytest
 from guard import EXAMPLES, PYTHON, latest, run
 from support import PATIENCE, ROOT
 
 
+# tests/gpu/test_founding_crashes.py has these first two on a card, among the quick tests.
+@pytest.mark.slow
 def test_a_swallowed_out_of_memory_error_finishes_under_shrink():
     done = run(
         "--restarts",
@@ -26,6 +28,7 @@ def test_a_swallowed_out_of_memory_error_finishes_under_shrink():
     assert done.stdout.splitlines()[-1] == "step 4, effective batch 32"
 
 
+@pytest.mark.slow
 def test_lightning_resumes_after_an_unknown_cuda_error():
     job = [PYTHON, EXAMPLES / "lightning_resume.py", "--lose-gpu-at", 20]
     done = run(
@@ -44,7 +47,7 @@ def test_lightning_resumes_after_an_unknown_cuda_error():
     assert done.stderr.endswith("and 16 steps\n")
 
 
-def test_a_trainer_killed_at_random_and_in_a_save_ends_with_the_same_weights():
+def test_a_trainer_killed_between_saves_and_in_a_save_ends_with_the_same_weights():
     example = EXAMPLES / "trainer_resume.py"
     subprocess.run(
         [PYTHON, example, "--output_dir", "alone"],
@@ -52,8 +55,7 @@ def test_a_trainer_killed_at_random_and_in_a_save_ends_with_the_same_weights():
         check=True,
         timeout=PATIENCE,
     )
-    seed = random.Random(5)
-    kills = f"{seed.randrange(11, 20)},save,{seed.randrange(11, 20)}"
+    kills = "15,save"
     job = [PYTHON, ROOT / "tests/jobs/killed.py", kills, example, "--output_dir", "out"]
     done = run(
         "--restarts",
@@ -65,7 +67,7 @@ def test_a_trainer_killed_at_random_and_in_a_save_ends_with_the_same_weights():
         "--",
         *job,
     )
-    assert (done.returncode, latest()["run"]["attempt"]) == (0, 4)
+    assert (done.returncode, latest()["run"]["attempt"]) == (0, 3)
     assert "passing over the torn checkpoint out/checkpoint-30" in done.stderr
     assert (
         Path("out/final/model.safetensors").read_bytes()

@@ -9,17 +9,19 @@ import time
 from pathlib import Path
 
 import pytest
-from guard import PYTHON, bare, events, latest, read_when_written, run, run_python, started
+from guard import (
+    PYTHON,
+    events,
+    latest,
+    read_when_written,
+    run,
+    run_hung,
+    run_python,
+    shell,
+    started,
+    until_recorded,
+)
 from support import PATIENCE, RERAIL, script, wait_until
-
-
-@pytest.fixture(autouse=True)
-def buffered(monkeypatch):
-    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
-
-
-def shell(line):
-    return bare("bash", "-c", line)
 
 
 @pytest.mark.parametrize("death", ["os.kill(os.getpid(), 9)", "os.abort()", "os._exit(3)"])
@@ -32,18 +34,19 @@ def test_a_crash_or_a_kill_loses_no_line(death, lines):
 
 
 def test_a_job_that_is_ended_as_hung_loses_no_line():
-    done = run_python("import time\nprint('last words')\ntime.sleep(600)", "--hang-timeout", "1s")
+    job = script("import time\nprint('last words')\nopen('stuck', 'w'); time.sleep(600)")
+    done = run_hung(1, "--", PYTHON, job)
     assert (done.returncode, done.stdout) == (124, "last words\n")
 
 
 @pytest.mark.parametrize("end", ["sys.exit(1)", "os.abort()"])
 def test_lines_that_leave_the_buffer_late_do_not_hide_the_error(end):
     run_python(f"""
-        import os, sys, time
+        import os, sys
         for step in range(700):
             print("step", step, "loss", 1 / (step + 1))
         print("train: giving up: CUDA error: an illegal memory access was encountered", file=sys.stderr)
-        time.sleep(0.5)
+        os.system({until_recorded("illegal memory")!r})
         {end}
     """)
     assert latest()["cause"]["id"] == "cuda.illegal-access"

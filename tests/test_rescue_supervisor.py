@@ -6,7 +6,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from guard import PYTHON, latest, read_when_written, run, started
+from guard import PYTHON, latest, read_when_written, run, run_hung, started
 from saving import RESUME, job, rescues, said, starts
 from support import PATIENCE, RERAIL
 
@@ -157,7 +157,8 @@ def test_a_rank_behind_a_shell_gets_one_term_and_its_grace(whole_group):
 
 
 def test_a_hung_job_gets_its_grace():
-    done = run("--rescue", "--hang-timeout", "3s", "--", *job(SAVES_AT_A_SIGNAL))
+    command = job(SAVES_AT_A_SIGNAL)
+    done = run_hung(3, "--rescue", "--", *command, got_there=lambda _: Path("ready").exists())
     assert (done.returncode, rescues()) == (124, ["step-7.ckpt"])
 
 

@@ -12,6 +12,7 @@ import signal
 import struct
 import subprocess
 import termios
+import time
 from pathlib import Path
 
 import pytest
@@ -24,16 +25,11 @@ from guard import (
     read_when_written,
     run,
     run_python,
+    shell,
     started,
     words,
 )
 from support import PATIENCE, RERAIL, rerail, script, wait_until
-
-
-def shell(line, **options):
-    return subprocess.run(
-        ["bash", "-c", line], capture_output=True, text=True, timeout=PATIENCE, **options
-    )
 
 
 def test_bytes_pass_unchanged_and_nothing_is_added():
@@ -106,18 +102,25 @@ COUNT_SIGNALS = """
 @pytest.mark.parametrize("number", [signal.SIGUSR1, signal.SIGTERM])
 @pytest.mark.parametrize("target", ["rerail", "group", "rerail then group", "tree"])
 def test_a_signal_reaches_the_job_once(target, number):
-    with started("--", PYTHON, script(COUNT_SIGNALS)) as process:
-        read_when_written("pid")
-        children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-        if target != "group":
-            os.kill(process.pid, number)
-        if target.endswith("group"):
-            os.killpg(process.pid, number)
-        for child in children if target == "tree" else []:
-            # One that only reads the job's packages or code may have ended.
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(int(child), number)
-        assert process.communicate(timeout=PATIENCE) == ("1\n", "")
+    def signal_a_job():
+        Path("pid").unlink(missing_ok=True)
+        with started("--", PYTHON, script(COUNT_SIGNALS)) as process:
+            read_when_written("pid")
+            children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+            began = time.monotonic()
+            if target != "group":
+                os.kill(process.pid, number)
+            if target.endswith("group"):
+                os.killpg(process.pid, number)
+            for child in children if target == "tree" else []:
+                # One that only reads the job's packages or code may have ended.
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(int(child), number)
+            # Signals that come far apart are rightly two. A loaded machine may have parted them.
+            together = time.monotonic() - began < 0.02
+            return together and process.communicate(timeout=PATIENCE)
+
+    assert wait_until(signal_a_job) == ("1\n", "")
 
 
 def test_a_daemon_is_neither_killed_nor_waited_for():
@@ -140,8 +143,10 @@ def test_orphans_are_adopted_and_reaped():
     done = run_python("""
         import os, time
         if os.fork() == 0:
+            parent = os.getpid()
             if os.fork() == 0:
-                time.sleep(0.3)
+                while os.getppid() == parent:
+                    time.sleep(0.02)
                 open("orphan", "w").write(f"{os.getpid()} {os.getppid()}")
             os._exit(0)
         while not os.path.exists("orphan") or not open("orphan").read():
@@ -203,7 +208,9 @@ class Terminal:
 
     def expect(self, pattern):
         while not (match := re.search(pattern, self.unread)):
-            assert select.select([self.fd], [], [], 60)[0], f"no {pattern!r} in {self.unread!r}"
+            assert select.select([self.fd], [], [], PATIENCE)[0], (
+                f"no {pattern!r} in {self.unread!r}"
+            )
             self.unread += os.read(self.fd, 65536).decode(errors="replace")
         seen, self.unread = self.unread[: match.end()], self.unread[match.end() :]
         return seen

@@ -77,6 +77,9 @@ def test_memory_is_given_back_and_less_often_where_that_does_not_last(allocator)
     assert re.search(r"32 steps with it took .* without", words(done.stderr))
 
 
+@pytest.mark.parametrize(
+    "allocator", ["default", pytest.param("expandable", marks=pytest.mark.slow)], indirect=True
+)
 def test_a_job_that_fits_asks_the_card_for_no_more_work(allocator):
     simulated.describe(simulated.CARD)
     run("--", *TRAIN)

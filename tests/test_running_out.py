@@ -10,7 +10,7 @@ import live_jobs
 import pytest
 from guard import PYTHON, bare, latest
 from live_jobs import said
-from support import RERAIL, script
+from support import RERAIL, ever_longer, script
 
 # Steps that the supervisor counts, without the cost of PyTorch.
 STEPS = """
@@ -95,18 +95,20 @@ def test_a_leak_is_measured_against_the_cgroup_and_can_end_the_job(enter):
 SAVES = """
 import os, sys, time
 for save in range({saves}):
+    began = time.monotonic()
     with open(f"{{sys.argv[1]}}/model-{{save}}.pt", "wb") as file:
         file.write(b"x" * (4 << 20))
     if save >= {keeps}:
         os.remove(f"{{sys.argv[1]}}/model-{{save - {keeps}}}.pt")
-    time.sleep(0.4)
+    print(time.monotonic() - began)
+    time.sleep({pause})
 """
 UNTIL_TOLD = "while not os.path.exists('told'): time.sleep(0.05)\n"
 
 
 def test_a_filling_disk_is_warned_of_and_is_not_blamed_for_a_later_error(enter):
     folder, on_disk = enter(live_jobs.small_disk(38))
-    job = script(SAVES.format(saves=6, keeps=99) + UNTIL_TOLD + "sys.exit(3)")
+    job = script(SAVES.format(saves=6, keeps=99, pause=0.4) + UNTIL_TOLD + "sys.exit(3)")
     done = bare(*on_disk, RERAIL, "run", "--notify", "touch told", "--", PYTHON, job, folder)
     assert (done.returncode, said(done.stderr)) == (3, ["host.disk-full"])
     assert "the disk has room for 3 more checkpoints" in done.stderr
@@ -116,7 +118,7 @@ def test_a_filling_disk_is_warned_of_and_is_not_blamed_for_a_later_error(enter):
 
 def test_a_folder_that_no_argument_names_is_found_by_an_open_file(enter):
     folder, on_disk = enter(live_jobs.small_disk(10))
-    job = f"import sys; sys.argv.append({folder!r})" + SAVES.format(saves=2, keeps=99)
+    job = f"import sys; sys.argv.append({folder!r})" + SAVES.format(saves=2, keeps=99, pause=0.4)
     job = job.replace("    time.sleep(0.4)", "    held = open(file.name, 'ab'); time.sleep(0.4)")
     flags = ["--stop-on", "host.disk-full"]
     done = bare(*on_disk, RERAIL, "run", *flags, "--", PYTHON, script(job + "time.sleep(999)"))
@@ -125,8 +127,12 @@ def test_a_folder_that_no_argument_names_is_found_by_an_open_file(enter):
 
 def test_checkpoints_that_are_rotated_on_a_nearly_full_disk_get_no_word(enter):
     folder, on_disk = enter(live_jobs.small_disk(17))
-    job = script(SAVES.format(saves=10, keeps=3))
-    done = bare(*on_disk, RERAIL, "run", "--", PYTHON, job, folder)
+    for pause in ever_longer(0.4):
+        job = script(SAVES.format(saves=10, keeps=3, pause=pause))
+        done = bare(*on_disk, RERAIL, "run", "--", PYTHON, job, folder)
+        # A save that stands still for a quarter of the time between two looks as if it had ended.
+        if not done.stderr or max(map(float, done.stdout.split())) < pause / 4:
+            break
     assert (done.returncode, done.stderr) == (0, "")
 
 

@@ -1,24 +1,26 @@
 """A job that works bare has the same output, status and files under rerail. Each probe has a case."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from differential import assert_same
+from differential import assert_same, bare_and_guarded
 from guard import EXAMPLES, GPU_JOBS, PYTHON, TORCHRUN, TRAIN, events, other_pythons, run
 from support import BUILD, RERAIL, ROOT, script
 
 PROGRAMS = sorted((ROOT / "tests/healthy").glob("*.py"))
 NEEDING_NO_PACKAGE = [program for program in PROGRAMS if not program.name.startswith("with_")]
+ACCELERATE = ["accelerate", "launch", "--cpu", "--num_processes", 1]
 AS_NOBODY = ["setpriv", "--reuid=54321", "--regid=54321", "--clear-groups"]
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="it needs root")
 
 
 @pytest.fixture(autouse=True)
 def plain_environment(monkeypatch):
-    for name in ("PYTHONPATH", "PYTHONUNBUFFERED", "LD_PRELOAD"):
+    for name in ("PYTHONPATH", "LD_PRELOAD"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
 
@@ -75,16 +77,20 @@ def test_a_job_whose_stacks_are_read_all_the_time(monkeypatch):
             [thread.start() for thread in threads]
             [thread.join() for thread in threads]
     """
-    assert_same(PYTHON, Path(script(source)).resolve())
+    alone, guarded = bare_and_guarded(PYTHON, Path(script(source)).resolve())
+    # On a loaded machine, so short a wait may pass with too little work, and rerail then says so.
+    its_own = re.sub(r"(?m)^rerail: .*\n", "", guarded.errors)
+    assert (alone.status, guarded._replace(errors=its_own)) == (0, alone)
+    assert not events("probe-dropped")
 
 
 @pytest.mark.parametrize(
     "command",
     [
-        [PYTHON, EXAMPLES / "lightning_resume.py"],
+        pytest.param([PYTHON, EXAMPLES / "lightning_resume.py"], marks=pytest.mark.slow),
         [*TORCHRUN, 2, EXAMPLES / "ddp.py"],
         [PYTHON, EXAMPLES / "lightning_resume.py", "--devices", 2],
-        ["accelerate", "launch", "--cpu", "--num_processes", 1, ROOT / "tests/jobs/accelerated.py"],
+        pytest.param([*ACCELERATE, ROOT / "tests/jobs/accelerated.py"], marks=pytest.mark.slow),
     ],
     ids=["python", "torchrun", "lightning-ddp", "accelerate"],
 )
@@ -95,6 +101,7 @@ def test_a_frameworks_weights(command):
     assert events("exit")[0]["steps"] in (8, 16, 32)
 
 
+@pytest.mark.slow
 def test_a_job_on_a_card_that_has_the_spill_and_does_not_need_it(simulated_card):
     assert_same(*TRAIN, flags=["--spill"], stderr=subprocess.DEVNULL)
     assert not events("probe-dropped")
@@ -147,8 +154,18 @@ def test_a_container_that_lacks_the_hooks_library(static):
     enter = [Path("a.out").resolve(), BUILD]
     if subprocess.run([*enter, "true"]).returncode:
         pytest.skip("no mount namespace can be made here")
-    job = [*enter, "sh", "-c", f"printf half >&2; {PYTHON} -c 'import time; time.sleep(1)'; ls"]
-    assert_same(*job)
+    assert_same(*enter, "sh", "-c", f"printf half >&2; {PYTHON} -c pass; ls")
+    # The supervisor must come upon this Python, so it lives until two more samples are taken.
+    samples = """cat "$RERAIL_RUN"/*.jsonl | grep -c '"event":"sample"'"""
+    waits = script(f"""
+        import subprocess, time
+        def count():
+            return int(subprocess.run({samples!r}, shell=True, capture_output=True).stdout)
+        before = count()
+        while count() < before + 2:
+            time.sleep(0.1)
+    """)
+    job = [*enter, "sh", "-c", f"printf half >&2; {PYTHON} {waits}; ls"]
     said = run("--hang-timeout", "1h", "--", *job).stderr
     assert said.startswith("half\nrerail: the hook did not load into the job's Python, so --hang-")
 

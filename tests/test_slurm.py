@@ -7,12 +7,16 @@ from pathlib import Path
 import pytest
 import slurm
 from guard import EXAMPLES, IMPORT_FAULTS, PYTHON, latest, read_when_written
-from support import BUILD, ROOT, rerail, rerail_json, script, wait_until
+from support import BUILD, ROOT, ever_longer, release, rerail, rerail_json, script, wait_until
 
 # Each task saves a checkpoint and notes its start; the test's own lines follow.
 TASK = """
 import os, signal, subprocess, sys, time, zipfile
 attempt, task = int(os.environ["RERAIL_ATTEMPT"]), int(os.environ["SLURM_PROCID"])
+def meet():
+    open(f"met-{attempt}-{task}", "w")
+    while not os.path.exists(f"met-{attempt}-{1 - task}"):
+        time.sleep(0.1)
 def work():
     while True:
         time.sleep(0.3)
@@ -79,7 +83,7 @@ def test_the_example_script_names_the_rank_and_host_of_a_real_torchrun_failure(c
 
 
 def test_a_rank_that_dies_on_one_node_restarts_the_step(cluster):
-    task = "if attempt == 1:\n    time.sleep(1)\n    work() if task == 0 else os.kill(os.getpid(), signal.SIGSEGV)\n"
+    task = "if attempt == 1:\n    meet()\n    work() if task == 0 else os.kill(os.getpid(), signal.SIGSEGV)\n"
     job = submit(cluster, task, outer=f"--restarts 2 {RESUME}")
     assert cluster.wait_for_end(job)["JobState"] == "COMPLETED"
     assert "error[host.native-crash]" in output()
@@ -92,7 +96,7 @@ def test_a_rank_that_dies_on_one_node_restarts_the_step(cluster):
     ["signal.SIG_DFL", "lambda *_: sys.exit('Received 15 death signal, shutting down workers')"],
 )
 def test_a_peers_silent_exit_is_not_taken_for_a_cancel(cluster, on_term):
-    task = f"signal.signal(15, {on_term})\ntime.sleep(1)\nwork() if task == 0 else os._exit(3)\n"
+    task = f"signal.signal(15, {on_term})\nmeet()\nwork() if task == 0 else os._exit(3)\n"
     job = submit(cluster, task, outer="--restarts 1")
     cluster.wait_for_end(job)
     verdict = latest()
@@ -104,7 +108,7 @@ def test_a_peers_silent_exit_is_not_taken_for_a_cancel(cluster, on_term):
 
 
 def test_a_node_that_exits_by_itself_is_not_restarted(cluster):
-    task = "while not os.path.exists('began-1-0'): time.sleep(0.1)\nwork() if task == 0 else sys.exit(3)\n"
+    task = "meet()\nwork() if task == 0 else sys.exit(3)\n"
     cluster.wait_for_end(submit(cluster, task, outer="--restarts 1"))
     assert "not restarting, because the script exited by itself" in output()
 
@@ -118,22 +122,35 @@ def test_the_example_script_starts_a_process_for_each_gpu(cluster, monkeypatch, 
     assert output().count("--nproc-per-node 2 ") == 2
 
 
-def test_a_node_that_hangs_is_named_across_nodes(cluster, monkeypatch):
-    monkeypatch.setenv("MASTER_ADDR", "127.0.0.1")
-    monkeypatch.setenv("MASTER_PORT", "29511")
-    job = submit(
-        cluster,
-        f"""
-os.environ.update(RANK=str(task), WORLD_SIZE="2")
-sys.argv[1:] = ["loader"]
+def run_ranks_that_hang(cluster, name, fault, have_joined, outer=""):
+    """A job of tests/jobs with a rank on each node. Returns the cause."""
+    task = f"""
+os.environ.update(RANK=str(task), WORLD_SIZE="2", MASTER_ADDR="127.0.0.1", MASTER_PORT="29511")
+sys.argv[1:] = ["{fault}"]
 import runpy
-runpy.run_path("{ROOT}/tests/jobs/hangs.py")
-""",
-        inner="--hang-timeout 10s --grace 1s",
-    )
-    assert cluster.wait_for_end(job)["ExitCode"] == "124:0"
+runpy.run_path("{ROOT}/tests/jobs/{name}.py", run_name="__main__")
+"""
+    for timeout in ever_longer(10):
+        job = submit(cluster, task, outer, inner=f"--hang-timeout {timeout}s --grace 1s")
+        # srun gives the highest status. That is 143 if its TERM ends the other node's rank first.
+        was_ended = cluster.wait_for_end(job)["ExitCode"] in ("124:0", "143:0")
+        if not was_ended or have_joined():
+            break
+    assert was_ended
     cause = latest()["cause"]
-    assert (cause["id"], cause["rank"], cause["host"]) == ("job.hang", 1, "node2")
+    return cause["id"], cause["rank"], cause["host"]
+
+
+def test_a_node_that_hangs_is_named_across_nodes(cluster):
+    found = run_ranks_that_hang(cluster, "hangs", "loader", Path("pid1").exists)
+    assert found == ("job.hang", 1, "node2")
+
+
+@pytest.mark.skipif(release("torch") < (2, 9), reason="Gloo has no recorder yet")
+def test_the_recorders_of_all_nodes_are_compared(cluster):
+    job = "collective_faults", "nan-batch-of-two"
+    found = run_ranks_that_hang(cluster, *job, lambda: "joined" in output(), "--restarts 1")
+    assert (found, latest()["run"]["attempt"]) == (("dist.mismatch", 1, "node2"), 1)
 
 
 def test_scancel_is_never_restarted_or_requeued(cluster):
@@ -209,7 +226,7 @@ def test_preemption_resumes_the_same_run(cluster):
         outer=f"--restarts 2 --requeue {RESUME}",
         options=["--exclusive"],
     )
-    read_when_written("began-1-1")
+    read_when_written("began-1-0"), read_when_written("began-1-1")
     preempt(cluster)
     wait_until(lambda: Path("began-2-1").exists())
     shown = cluster.wait_for_end(job)
@@ -227,7 +244,7 @@ def test_it_does_not_fight_lightnings_own_requeue(cluster):
                 self.layer = torch.nn.Linear(1, 1)
             def training_step(self, batch):
                 open("began", "w").write("yes")
-                time.sleep(0.2 * (os.environ["RERAIL_ATTEMPT"] == "1"))
+                time.sleep(0.5 * (os.environ["RERAIL_ATTEMPT"] == "1"))
                 return self.layer(batch).sum()
             def configure_optimizers(self):
                 return torch.optim.SGD(self.parameters(), lr=0.1)

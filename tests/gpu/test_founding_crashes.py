@@ -28,7 +28,9 @@ def dies_bare(*job):
     return explain((done.stdout + done.stderr).encode())
 
 
-@pytest.mark.parametrize("how", ["lightning", "lightning-ddp"])
+@pytest.mark.parametrize(
+    "how", ["lightning", pytest.param("lightning-ddp", marks=pytest.mark.slow)]
+)
 def test_a_loader_worker_that_frees_an_inherited_tensor(how):
     if simulated.is_on():
         simulated.describe(simulated.CARD * 2)

@@ -2,7 +2,7 @@
 
 import pytest
 import simulated
-from guard import PYTHON, events, neighbor, nvidia_smi, run
+from guard import PYTHON, UNTIL_NVML_IS_READ, events, neighbor, nvidia_smi, run
 from support import rerail_json
 
 pytestmark = pytest.mark.usefixtures("card")
@@ -36,7 +36,7 @@ def test_doctor_names_a_neighbor():
 
 def test_the_readings_are_those_of_nvidia_smi(note):
     with neighbor(0.25):
-        run("--", "sh", "-c", "sleep 3; exit 1")
+        run("--", "sh", "-c", f"{UNTIL_NVML_IS_READ}; exit 1")
         query = "--query-gpu=name,driver_version,memory.total,memory.reserved,memory.used"
         name, driver, total, reserved, used = nvidia_smi(query)[0]
         listed = nvidia_smi("--query-compute-apps=pid,used_memory")

@@ -138,6 +138,7 @@ def main(fault):
     seconds = 5 if fault == "times-out" else 600
     dist.init_process_group("gloo", timeout=datetime.timedelta(seconds=600))
     dist.barrier()
+    os.write(1, b"joined\n")
     dist.distributed_c10d._set_pg_timeout(datetime.timedelta(seconds=seconds))
     if fault.startswith("sharded"):
         job = train_shards
@@ -153,6 +154,7 @@ def main(fault):
 
 if __name__ == "__main__":
     import torch
+    import torch._dynamo  # Now, or the ranks would wait for each other at their first optimizer.
     import torch.distributed as dist
 
     main(sys.argv[1])

@@ -359,7 +359,7 @@ def under_lightning():
 
 def next_case():
     """Returns in each child, so that its error ends a whole program."""
-    import torch._dynamo  # noqa: F401
+    import cheap_forks  # noqa: F401
 
     for name, function in CASES.items():
         if os.fork() == 0:

@@ -15,8 +15,8 @@ import threading
 import time
 from pathlib import Path
 
+import cheap_forks  # noqa: F401
 import torch
-import torch._dynamo
 import torch._inductor
 import torch.distributed as dist
 
@@ -86,22 +86,32 @@ def launch(size, command):
 
 
 def activity(living):
-    """How often each main thread has gone to sleep, or None while one is awake."""
-    lines = [line for pid in living for line in Path(f"/proc/{pid}/status").read_text().split("\n")]
-    awake = any(line.startswith("State:") and "sleeping" not in line for line in lines)
-    return None if awake else [line for line in lines if line.startswith("voluntary")]
+    """How often each main thread has gone to sleep, or None while any thread has work to do."""
+    try:
+        threads = [path for pid in living for path in Path(f"/proc/{pid}/task").iterdir()]
+        states = {path: (path / "status").read_text() for path in threads}
+    except OSError:
+        return None
+    if any("(sleeping)" not in state for state in states.values()):
+        return None
+    return [states[Path(f"/proc/{pid}/task/{pid}")].split("\nvoluntary")[1] for pid in living]
 
 
 def collect_dumps(folder, size, command):
     for name in ("pickle", "json"):
         (folder / name).mkdir(parents=True)
     living, before, still = start(size, command, folder), None, 0
-    pids = list(living)
+    pids, log = list(living), folder / "job.log"
+    # Until then a rank may be asleep between two tries to connect.
+    while len(living) == size and not (log.exists() and log.read_text().count("joined") == size):
+        time.sleep(POLL_SECONDS)
+        reap(living)
     while living and still < STILL_LOOKS:
         time.sleep(POLL_SECONDS)
         reap(living)
         now = activity(living)
-        still, before = still + 1 if now and now == before else 0, now
+        if now:
+            still, before = still + 1 if now == before else 0, now
     (folder / "dump").touch()
     while any(not (folder / f"json/trace_{pids.index(pid)}.json").exists() for pid in living):
         time.sleep(POLL_SECONDS)

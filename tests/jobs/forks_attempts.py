@@ -12,7 +12,7 @@ import os
 import runpy
 import sys
 
-import torch._dynamo  # noqa: F401
+import cheap_forks  # noqa: F401
 
 
 def report(kind, **fields):

@@ -6,6 +6,7 @@ import sys
 import time
 
 import torch
+import torch._dynamo  # Now, or the ranks would wait for each other at their first optimizer.
 import torch.distributed as dist
 
 how = sys.argv[1]

@@ -1,4 +1,7 @@
-"""Ways to make CUDA fail for real, on a simulated card or a real one. Each of them raises."""
+"""Ways to make CUDA fail for real, on a simulated card or a real one. Each of them raises.
+
+Run as a script, it calls the function that its argument names.
+"""
 
 import sys
 from pathlib import Path
@@ -73,3 +76,7 @@ def fragmented():
     del freed
     kept = [take(0.055) for _ in range(8)]
     kept.append(take(0.25))
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]]()

@@ -3,12 +3,20 @@
 A case leaves its output in CASE.log, and its process id and exit status in CASE.status.
 """
 
+import gc
+import logging
 import os
 import sys
 from pathlib import Path
 
 import sized
-import torch._dynamo  # noqa: F401
+
+# As in tests/jobs/cheap_forks.py, which is not in the bundle.
+sys.modules["triton"] = None
+logging.getLogger("torch.utils.flop_counter").disabled = True  # It would remark on that.
+import torch._dynamo  # noqa: E402, F401
+
+gc.freeze()
 
 for case in sys.argv[1:]:
     child = os.fork()
