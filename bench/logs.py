@@ -42,8 +42,8 @@ def training(rng: random.Random) -> Iterator[str]:
             yield f"{rank:3}: {TORCH}/utils/checkpoint.py:87: FutureWarning: pass use_reentrant\n"
 
 
-def waiting(rng: random.Random) -> Iterator[str]:
-    for rank in itertools.cycle(rank for rank in range(RANKS) if rank != CULPRIT):
+def waiting(rng: random.Random, ranks: Iterable[int]) -> Iterator[str]:
+    for rank in itertools.cycle(ranks):
         yield (
             f"{rank:3}: [rank{rank}]:[E511 04:20:11.{rng.randrange(10**9):09} "
             f"ProcessGroupNCCL.cpp:629] [Rank {rank}] Watchdog caught collective operation "
@@ -68,7 +68,104 @@ def cluster_job(size: float) -> Iterator[bytes]:
     rng = random.Random(7)
     yield from repeated(training(rng), size * 0.9)
     yield "".join(f"{CULPRIT}: [rank{CULPRIT}]: {line}\n" for line in CRASH.splitlines()).encode()
-    yield from repeated(waiting(rng), size * 0.1)
+    others = (rank for rank in range(RANKS) if rank != CULPRIT)
+    yield from repeated(waiting(rng, others), size * 0.1)
+
+
+def bars(rng: random.Random) -> Iterator[str]:
+    total = 20_000
+    for step in itertools.count(1):
+        done = step % total
+        bar = ("█" * (done * 30 // total) + "▌").ljust(30)
+        yield (
+            f"\rEpoch {step // total}: {done * 100 // total:3}%|{bar}| {done}/{total} "
+            f"[{done // 600:02}:{done // 10 % 60:02}<21:07, {9 + rng.random():.2f}it/s, "
+            f"loss={2 + rng.random() / 4:.3f}, lr=0.0003]"
+        )
+        if step % 500 == 0:
+            yield f"\nstep {step}: val_loss {2 + rng.random() / 4:.4f}\n"
+
+
+# What a healthy job may print again and again, and how often. The second half are lines that a
+# rule knows, or that hold a word such as "Error", so that rerail has to read each of them.
+HARMLESS = {
+    f"{TORCH}/utils/checkpoint.py:87: UserWarning: pass use_reentrant explicitly\n"
+    "{rank:3}:   warnings.warn(": 30,
+    "/srv/lm/model.py:{number}: FutureWarning: `torch.cuda.amp.autocast(args...)` is deprecated": 20,
+    "2026-05-11 03:10:{second:02},{number:03} WARNING sample {number} is too long and was cut": 20,
+    "[rank{rank}]:W0511 03:10:{second:02}.{number:06} torch/_dynamo/convert_frame.py:{number}] "
+    "torch._dynamo hit config.recompile_limit (8)": 15,
+    "wandb: WARNING Tried to log to step {number} that is less than the current step": 10,
+    "[W511 03:10:{second:02}.{number:09} socket.cpp:752] [c10d] The client socket has failed to "
+    "connect to [gpu0]:29500 (errno: 97 - Address family not supported by protocol).": 1,
+    "gpu{rank}:7000:9000 [0] transport/net_ib.cc:131 NCCL WARN NET/IB : Got async event : "
+    "client reregistration": 1,
+    "2026-05-11 03:10:{second:02},{number:03} WARNING Retrying (Retry(total=4)) after connection "
+    "broken by 'ReadTimeoutError(\"Read timed out.\")': /shards/{number}.tar": 1,
+    "E0511 03:10:{second:02}.{number:06} cuda_dnn.cc:8310] Unable to register cuDNN factory: "
+    "Attempting to register factory for plugin cuDNN when one has already been registered": 1,
+    "[deepspeed] OVERFLOW! Rank {rank} Skipping step. Attempted loss scale: 65536, reducing to "
+    "32768": 1,
+}
+
+
+def warnings(rng: random.Random) -> Iterator[str]:
+    forms, weights = list(HARMLESS), list(HARMLESS.values())
+    for step in itertools.count(1):
+        for form in rng.choices(forms, weights, k=9):
+            rank = rng.randrange(RANKS)
+            line = form.format(rank=rank, second=step % 60, number=rng.randrange(1000))
+            yield f"{rank:3}: {line}\n"
+        yield f"  0: step {step} loss {2 + rng.random() / 4:.4f}\n"
+
+
+def ending_in_a_crash(pieces: Iterable[str], size: float) -> Iterator[bytes]:
+    yield from repeated(pieces, size)
+    yield b"\n" + crash_of(CULPRIT)
+
+
+def crash_of(rank: int) -> bytes:
+    return "".join(f"[rank{rank}]: {line}\n" for line in CRASH.splitlines()).encode()
+
+
+def job_of_bars(size: float) -> Iterator[bytes]:
+    return ending_in_a_crash(bars(random.Random(7)), size)
+
+
+def job_of_warnings(size: float) -> Iterator[bytes]:
+    return ending_in_a_crash(warnings(random.Random(7)), size)
+
+
+def newlines(size: float) -> Iterator[bytes]:
+    return itertools.repeat(b"\n" * MB, round(size / MB))
+
+
+def log_of_rank(rank: int, size: float) -> Iterator[bytes]:
+    """What one rank of `cluster_job` writes to a file of its own."""
+    rng = random.Random(rank)
+    yield from repeated((line[5:] if line[3] == ":" else line for line in training(rng)), size)
+    timed_out = itertools.islice(waiting(rng, [rank]), 11)
+    yield crash_of(rank) if rank == CULPRIT else "".join(line[5:] for line in timed_out).encode()
+
+
+def write_rank_logs(folder: Path, size: float, ranks: int = RANKS) -> Path:
+    folder.mkdir()
+    for rank in range(ranks):
+        write(folder / f"rank{rank}.log", log_of_rank(rank, size / ranks))
+    return folder
+
+
+def write_jobs(folder: Path, count: int) -> Path:
+    """Short logs of single jobs. A third finish, a third crash and a third time out."""
+    folder.mkdir()
+    rng = random.Random(7)
+    start = "".join(itertools.islice(training(rng), 100)).encode()
+    for job in range(count):
+        rank = job % RANKS
+        timed_out = "".join(itertools.islice(waiting(rng, [rank]), 11)).encode()
+        ending = (b"Training completed\n", crash_of(rank), timed_out)[job % 3]
+        write(folder / f"slurm-{job}.out", [start, ending])
+    return folder
 
 
 def fifty_lines() -> Iterator[bytes]:

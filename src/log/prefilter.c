@@ -1,44 +1,52 @@
 #include "log/prefilter.h"
 
-#include <ctype.h>
 #include <string.h>
 
-#include "base/vec.h"
-#include "log/prefilter_tables.h"
+#include "log/buckets.h"
 
-enum { LONG_WINDOW = 8, SHORT_WINDOW = 4, STRIDE = 4, LONG_LITERAL = LONG_WINDOW + STRIDE - 1 };
-
-/* A literal's windows move after this many false alarms, but only so many times. */
-enum { MISSES_BEFORE_MOVE = 256, MOVES_MAX = 10 };
-/*
- * Windows that share a bucket also let through mixtures of their bytes. The buckets are dealt again
- * after this many alarms, so that a good deal lasts long and a bad one does not.
- */
-enum { ALARMS_BEFORE_DEAL = 4096 };
+enum {
+    LONG_LITERAL = SIEVE_LONG_WINDOW + SIEVE_STRIDE - 1,
+    /* Windows start within so many bytes of a literal's start, so that one word can list them. */
+    OFFSETS = 64,
+    /* A literal's windows move after so many false alarms. */
+    MISSES_BEFORE_MOVE = 32,
+    /* The tables are made again, with another hash, once they have cost so many. */
+    MISSES_BEFORE_BUILD = 2048,
+    COLLISIONS_BEFORE_BUILD = 16384,
+    /* So many long literals may be found as short ones are, if the log has all their windows. */
+    DEMOTIONS_MAX = 8,
+};
 
 struct literal {
     const char *text;
+    uint64_t common; /* a bit for each offset whose window the log is known to have often */
     uint32_t length;
-    uint32_t anchor; /* where its first window starts */
-    uint32_t misses, moves;
+    uint32_t misses;
+    uint8_t anchor; /* where its first window starts */
+    uint8_t size;   /* of its windows */
     bool any_case;
+    bool moved; /* since the tables were made */
 };
 
 /* One place in one literal by which it is recognised. */
 struct window {
-    uint32_t literal, offset, hash;
+    uint32_t literal, hash;
     uint32_t next; /* in its chain, counted from 1 */
+    uint8_t offset, size;
 };
 
 struct prefilter {
-    struct prefilter_tables tables;
-    uint32_t short_bytes[256]; /* the nibble tables, joined: a byte of buckets for each position */
-    uint32_t chains[1 << PREFILTER_WORD_BITS];
+    struct sieve_tables tables;
+    uint32_t chains[1 << SIEVE_WORD_BITS];
+    bool has_short[1 << SIEVE_WORD_BITS]; /* by chain, which spares most mixtures its walk */
     VEC(struct literal) literals;
     VEC(struct window) windows;
-    prefilter_skipper *skip;
-    uint32_t deals, alarms;
-    bool stale; /* an anchor has moved since the tables were built */
+    struct buckets buckets;
+    const struct sieve *sieve;
+    uint64_t random;
+    uint32_t misses;     /* false alarms of literals that have moved */
+    uint32_t collisions; /* those of the Bloom filter alone */
+    uint32_t demotions;
 };
 
 struct scan {
@@ -48,106 +56,66 @@ struct scan {
     void *context;
 };
 
-static uint32_t hash_window(const char *at, size_t size)
+static uint32_t window_count(const struct literal *literal)
 {
-    uint32_t low;
-    uint32_t high = 0;
-    memcpy(&low, at, sizeof low);
-    if (size == LONG_WINDOW)
-        memcpy(&high, at + sizeof low, sizeof high);
-    return (low | PREFILTER_FOLD) * PREFILTER_MIX_LOW +
-           (high | PREFILTER_FOLD) * PREFILTER_MIX_HIGH;
+    return literal->size == SIEVE_LONG_WINDOW ? SIEVE_STRIDE : 1;
 }
 
-static uint32_t word_of(uint32_t hash)
+/* One more than the last offset at which a window of it can start. */
+static uint32_t offset_count(const struct literal *literal)
 {
-    return hash >> (32 - PREFILTER_WORD_BITS);
+    return MIN(literal->length - literal->size + 1, OFFSETS);
 }
 
-static uint32_t bits_of(uint32_t hash)
+static inline uint32_t add_window(struct prefilter *prefilter, uint32_t index, uint8_t offset,
+                                  uint8_t size)
 {
-    return 1U << (hash >> 14 & 31) | 1U << (hash >> 9 & 31);
-}
-
-static bool is_long(const struct literal *literal)
-{
-    return literal->length >= LONG_LITERAL;
-}
-
-/* How many bytes from its anchor a literal's windows cover. */
-static uint32_t span_of(const struct literal *literal)
-{
-    return is_long(literal) ? LONG_LITERAL : SHORT_WINDOW;
-}
-
-static void add_window(struct prefilter *prefilter, uint32_t index, uint32_t offset, size_t size)
-{
-    uint32_t hash = hash_window(prefilter->literals.items[index].text + offset, size);
-    uint32_t *chain = &prefilter->chains[word_of(hash)];
-    vec_push(&prefilter->windows, (struct window){index, offset, hash, *chain});
+    const char *text = prefilter->literals.items[index].text + offset;
+    uint32_t hash = sieve_hash(&prefilter->tables, text, size);
+    uint32_t *chain = &prefilter->chains[sieve_word(hash)];
+    vec_push(&prefilter->windows, (struct window){index, hash, *chain, offset, size});
     *chain = prefilter->windows.count;
-    prefilter->tables.words[word_of(hash)] |= bits_of(hash);
-}
-
-static void allow_byte(struct prefilter *prefilter, size_t position, int byte, uint8_t bucket)
-{
-    prefilter->tables.low_nibbles[position][byte & 15] |= bucket;
-    prefilter->tables.high_nibbles[position][byte >> 4] |= bucket;
-    prefilter->short_bytes[byte] |= (uint32_t)bucket << 8 * position;
-}
-
-static void add_to_bucket(struct prefilter *prefilter, const struct literal *literal,
-                          uint8_t bucket)
-{
-    for (size_t i = 0; i < SHORT_WINDOW; i++) {
-        unsigned char byte = literal->text[literal->anchor + i];
-        allow_byte(prefilter, i, literal->any_case ? tolower(byte) : byte, bucket);
-        allow_byte(prefilter, i, literal->any_case ? toupper(byte) : byte, bucket);
-    }
-}
-
-static void deal_buckets(struct prefilter *prefilter)
-{
-    memset(prefilter->tables.low_nibbles, 0, sizeof prefilter->tables.low_nibbles);
-    memset(prefilter->tables.high_nibbles, 0, sizeof prefilter->tables.high_nibbles);
-    memset(prefilter->short_bytes, 0, sizeof prefilter->short_bytes);
-    prefilter->alarms = 0;
-    uint32_t salt = prefilter->deals++ * PREFILTER_MIX_LOW;
-    vec_each(literal, &prefilter->literals) {
-        if (is_long(literal))
-            continue;
-        /* Equal windows share a bucket, so that the others stay sharp. */
-        const char *window = literal->text + literal->anchor;
-        uint32_t dealt = (hash_window(window, SHORT_WINDOW) ^ salt) * PREFILTER_MIX_HIGH;
-        add_to_bucket(prefilter, literal, 1U << (dealt >> 29));
-    }
+    return hash;
 }
 
 static void build_tables(struct prefilter *prefilter)
 {
-    memset(prefilter->tables.words, 0, sizeof prefilter->tables.words);
+    struct sieve_tables *tables = &prefilter->tables;
+    memset(tables->words, 0, sizeof tables->words);
     memset(prefilter->chains, 0, sizeof prefilter->chains);
-    prefilter->windows.count = 0;
-    prefilter->stale = false;
+    memset(prefilter->has_short, 0, sizeof prefilter->has_short);
+    tables->mix_low = sieve_random(&prefilter->random) | 1;
+    tables->mix_high = sieve_random(&prefilter->random) | 1;
+    prefilter->windows.count = prefilter->buckets.entries.count = 0;
+    prefilter->misses = prefilter->collisions = 0;
     for (uint32_t i = 0; i < prefilter->literals.count; i++) {
-        const struct literal *literal = &prefilter->literals.items[i];
-        if (!is_long(literal))
-            add_window(prefilter, i, literal->anchor, SHORT_WINDOW);
-        for (uint32_t shift = 0; is_long(literal) && shift < STRIDE; shift++)
-            add_window(prefilter, i, literal->anchor + shift, LONG_WINDOW);
+        struct literal *literal = &prefilter->literals.items[i];
+        literal->moved = false;
+        if (literal->size == SIEVE_SHORT_WINDOW) {
+            uint32_t hash = add_window(prefilter, i, literal->anchor, SIEVE_SHORT_WINDOW);
+            prefilter->has_short[sieve_word(hash)] = true;
+            buckets_add(&prefilter->buckets, literal->text + literal->anchor, literal->any_case);
+            continue;
+        }
+        for (uint8_t shift = 0; shift < SIEVE_STRIDE; shift++) {
+            uint32_t hash = add_window(prefilter, i, literal->anchor + shift, SIEVE_LONG_WINDOW);
+            tables->words[sieve_word(hash)] |= sieve_bits(hash);
+        }
     }
-    deal_buckets(prefilter);
+    buckets_deal(&prefilter->buckets, prefilter->sieve, tables);
 }
 
-struct prefilter *prefilter_new(const char *const *literals, size_t count, bool portable)
+struct prefilter *prefilter_new(const char *const *literals, size_t count,
+                                const struct sieve *sieve)
 {
     struct prefilter *prefilter = mem_alloc(sizeof *prefilter);
-    prefilter->skip = portable ? NULL : prefilter_vector_skipper();
-    prefilter->stale = true;
+    prefilter->sieve = sieve;
+    prefilter->misses = MISSES_BEFORE_BUILD;
     for (size_t i = 0; i < count; i++) {
         struct literal literal = {.text = literals[i], .length = strlen(literals[i])};
+        literal.size = literal.length >= LONG_LITERAL ? SIEVE_LONG_WINDOW : SIEVE_SHORT_WINDOW;
         /* Messages begin alike more often than they end alike. */
-        literal.anchor = literal.length - span_of(&literal);
+        literal.anchor = offset_count(&literal) - window_count(&literal);
         vec_push(&prefilter->literals, literal);
     }
     return prefilter;
@@ -156,7 +124,7 @@ struct prefilter *prefilter_new(const char *const *literals, size_t count, bool 
 void prefilter_ignore_case(struct prefilter *prefilter, size_t literal)
 {
     prefilter->literals.items[literal].any_case = true;
-    prefilter->stale = true;
+    prefilter->misses = MISSES_BEFORE_BUILD;
 }
 
 void prefilter_free(struct prefilter *prefilter)
@@ -165,95 +133,120 @@ void prefilter_free(struct prefilter *prefilter)
         return;
     vec_free(&prefilter->literals);
     vec_free(&prefilter->windows);
+    vec_free(&prefilter->buckets.entries);
     free(prefilter);
 }
 
-static bool hash_alike(char a, char b)
+static bool has_part(const struct literal *literal, const char *text, size_t offset, size_t length)
 {
-    return (a | (char)PREFILTER_FOLD) == (b | (char)PREFILTER_FOLD);
+    const char *part = literal->text + offset;
+    return !(literal->any_case ? strncasecmp(text, part, length) : memcmp(text, part, length));
 }
 
-/*
- * `text` has one of the literal's windows but is not the literal. Where that keeps happening, the
- * windows move onto the nearest byte that differs, a little otherwise each time.
- */
+/* Moves a literal's windows off those that `text` has too. Returns false where it has no others. */
+static bool move_windows(struct prefilter *prefilter, struct literal *literal, const char *text)
+{
+    const struct sieve_tables *tables = &prefilter->tables;
+    for (uint32_t at = 0; at < offset_count(literal); at++) {
+        bool shared = literal->size == SIEVE_SHORT_WINDOW
+                          ? has_part(literal, text + at, at, SIEVE_SHORT_WINDOW)
+                          : sieve_hash(tables, text + at, SIEVE_LONG_WINDOW) ==
+                                sieve_hash(tables, literal->text + at, SIEVE_LONG_WINDOW);
+        literal->common |= (uint64_t)shared << at;
+    }
+    uint32_t count = window_count(literal);
+    for (uint32_t anchor = offset_count(literal) - count + 1; anchor--;) {
+        if (!(literal->common >> anchor & ((1U << count) - 1))) {
+            literal->anchor = anchor;
+            return literal->moved = true;
+        }
+    }
+    return false;
+}
+
+/* `text` has one of the literal's windows but is not the literal. */
 static void note_miss(struct prefilter *prefilter, struct literal *literal, const char *text)
 {
-    if (literal->moves == MOVES_MAX || ++literal->misses < MISSES_BEFORE_MOVE)
+    prefilter->misses += literal->moved;
+    /* One that cannot move is asked again ever more seldom. */
+    uint32_t misses = ++literal->misses;
+    if (literal->moved || misses < MISSES_BEFORE_MOVE || (misses & (misses - 1)))
         return;
-    int64_t differs = literal->anchor;
-    while (differs < literal->length && hash_alike(text[differs], literal->text[differs]))
-        differs++;
-    if (differs == literal->length) {
-        for (differs = literal->anchor;
-             differs > 0 && hash_alike(text[differs], literal->text[differs]);)
-            differs--;
+    if (move_windows(prefilter, literal, text)) {
+        literal->misses = 0;
+    } else if (misses >= MISSES_BEFORE_BUILD && literal->size == SIEVE_LONG_WINDOW &&
+               prefilter->demotions < DEMOTIONS_MAX) {
+        struct literal demoted = {literal->text, .length = literal->length,
+                                  .size = SIEVE_SHORT_WINDOW, .any_case = literal->any_case};
+        if (move_windows(prefilter, &demoted, text)) {
+            *literal = demoted;
+            prefilter->demotions++;
+        }
     }
-    /* Only the middle bytes of a long literal's span are in all of its windows. */
-    uint32_t margin = is_long(literal) ? STRIDE - 1 : 0;
-    int64_t anchor = differs - margin - literal->moves % (span_of(literal) - 2 * margin);
-    literal->anchor = MIN(MAX(anchor, 0), literal->length - span_of(literal));
-    literal->misses = 0;
-    literal->moves++;
-    prefilter->stale = true;
 }
 
-static bool visit_chain(const struct scan *scan, const char *at, size_t size, uint32_t hash)
+/* Visits the literals that have the window at `at`. Returns true to stop the scan. */
+static inline __attribute__((always_inline)) bool verify(const struct scan *scan, const char *at,
+                                                         size_t size)
 {
     struct prefilter *prefilter = scan->prefilter;
-    for (uint32_t link = prefilter->chains[word_of(hash)]; link;) {
+    if (scan->end - at < (ptrdiff_t)size)
+        return false;
+    uint32_t hash = sieve_hash(&prefilter->tables, at, size);
+    bool known = false;
+    bool possible = size == SIEVE_LONG_WINDOW || prefilter->has_short[sieve_word(hash)];
+    for (uint32_t link = possible ? prefilter->chains[sieve_word(hash)] : 0; link;) {
         const struct window *window = &prefilter->windows.items[link - 1];
         link = window->next;
-        if (window->hash != hash)
+        if (window->hash != hash || window->size != size)
             continue;
         struct literal *literal = &prefilter->literals.items[window->literal];
-        bool fits =
-            window->offset <= at - scan->text && literal->length - window->offset <= scan->end - at;
-        if (!fits || is_long(literal) != (size == LONG_WINDOW))
+        if (size == SIEVE_SHORT_WINDOW && !has_part(literal, at, window->offset, size))
+            continue;
+        known = true;
+        if (window->offset > at - scan->text || literal->length - window->offset > scan->end - at)
             continue;
         const char *start = at - window->offset;
-        if ((literal->any_case ? strncasecmp(start, literal->text, literal->length)
-                               : memcmp(start, literal->text, literal->length)) != 0)
+        if (!has_part(literal, start, 0, literal->length))
             note_miss(prefilter, literal, start);
         else if (scan->visit(scan->context, window->literal, start))
             return true;
     }
+    if (!known && size == SIEVE_SHORT_WINDOW)
+        buckets_note_mixture(&prefilter->buckets, at);
+    prefilter->collisions += !known && size == SIEVE_LONG_WINDOW;
+#ifdef STATS
+    extern void stat_note(const char *, size_t, bool);
+    stat_note(at, size, known);
+#endif
     return false;
 }
 
-/* Visits the literals that have the window at `at`. Returns true to stop the scan. */
-static inline bool verify(const struct scan *scan, const char *at, size_t size)
+/* Moves bit n to bit 4n. */
+static uint64_t by_byte(uint64_t bits)
 {
-    uint32_t hash = hash_window(at, size);
-    scan->prefilter->alarms += size == SHORT_WINDOW;
-    return !(bits_of(hash) & ~scan->prefilter->tables.words[word_of(hash)]) &&
-           visit_chain(scan, at, size, hash);
+    bits = (bits | bits << 24) & 0x000000ff000000ffU;
+    bits = (bits | bits << 12) & 0x000f000f000f000fU;
+    bits = (bits | bits << 6) & 0x0303030303030303U;
+    return (bits | bits << 3) & 0x1111111111111111U;
 }
 
-/* `at` is a multiple of the stride from the start of the text. */
-static bool scan_portably(const struct scan *scan, const char *at)
+/* Sifts chunks of `copy`, which are those of the text from `from`, and verifies what is left. */
+static bool scan_chunks(const struct scan *scan, const char *from, const char *copy, size_t chunks)
 {
-    const uint32_t *masks = scan->prefilter->short_bytes;
-    for (size_t step = 0; scan->end - at >= SHORT_WINDOW; at++, step++) {
-        if (step % STRIDE == 0 && scan->end - at >= LONG_WINDOW && verify(scan, at, LONG_WINDOW))
-            return true;
-        const unsigned char *bytes = (const unsigned char *)at;
-        if ((masks[bytes[0]] & masks[bytes[1]] >> 8 & masks[bytes[2]] >> 16 &
-             masks[bytes[3]] >> 24) &&
-            verify(scan, at, SHORT_WINDOW))
-            return true;
-    }
-    return false;
-}
-
-static bool verify_chunk(const struct scan *scan, const char *chunk,
-                         struct prefilter_candidates found)
-{
-    for (uint32_t left = found.long_windows | found.short_windows; left; left &= left - 1) {
-        int at = __builtin_ctz(left);
-        if ((found.long_windows >> at & 1 && verify(scan, chunk + at, LONG_WINDOW)) ||
-            (found.short_windows >> at & 1 && verify(scan, chunk + at, SHORT_WINDOW)))
-            return true;
+    struct sieve_candidate found[SIEVE_CHUNKS_MAX];
+    size_t count = scan->prefilter->sieve->sift(&scan->prefilter->tables, copy, chunks, found);
+    for (const struct sieve_candidate *chunk = found; chunk < found + count; chunk++) {
+        uint64_t longs = by_byte(chunk->long_windows);
+        for (uint64_t left = longs | chunk->short_windows; left; left &= left - 1) {
+            size_t bit = (size_t)__builtin_ctzll(left);
+            if (chunk->offset + bit >= (size_t)(scan->end - from))
+                return false;
+            const char *at = from + chunk->offset + bit;
+            if ((longs >> bit & 1 && verify(scan, at, SIEVE_LONG_WINDOW)) ||
+                (chunk->short_windows >> bit & 1 && verify(scan, at, SIEVE_SHORT_WINDOW)))
+                return true;
+        }
     }
     return false;
 }
@@ -261,22 +254,22 @@ static bool verify_chunk(const struct scan *scan, const char *chunk,
 bool prefilter_scan(struct prefilter *prefilter, const char *text, size_t length,
                     prefilter_visitor *visit, void *context)
 {
-    if (prefilter->stale)
+    if (prefilter->misses >= MISSES_BEFORE_BUILD ||
+        prefilter->collisions >= COLLISIONS_BEFORE_BUILD)
         build_tables(prefilter);
-    else if (prefilter->alarms >= ALARMS_BEFORE_DEAL)
-        deal_buckets(prefilter);
+    else if (buckets_want_deal(&prefilter->buckets))
+        buckets_deal(&prefilter->buckets, prefilter->sieve, &prefilter->tables);
     struct scan scan = {prefilter, text, text + length, visit, context};
-    const char *at = text;
-    if (prefilter->skip && length >= PREFILTER_CHUNK + PREFILTER_READ_AHEAD) {
-        const char *last = scan.end - PREFILTER_CHUNK - PREFILTER_READ_AHEAD;
-        struct prefilter_candidates found;
-        for (; (at = prefilter->skip(&prefilter->tables, at, last, &found)) <= last;
-             at += PREFILTER_CHUNK) {
-            if (verify_chunk(&scan, at, found))
-                return true;
-        }
+    while (length >= SIEVE_CHUNK + SIEVE_READ_AHEAD) {
+        size_t chunks = MIN((length - SIEVE_READ_AHEAD) / SIEVE_CHUNK, SIEVE_CHUNKS_MAX);
+        if (scan_chunks(&scan, text, text, chunks))
+            return true;
+        text += chunks * SIEVE_CHUNK;
+        length -= chunks * SIEVE_CHUNK;
     }
-    return scan_portably(&scan, at);
+    /* No window starts in the last three bytes, so one more chunk is enough. */
+    char last[SIEVE_CHUNK + SIEVE_READ_AHEAD] = {0};
+    return length >= SIEVE_SHORT_WINDOW && scan_chunks(&scan, text, memcpy(last, text, length), 1);
 }
 
 static bool keep_first(void *first, size_t literal, const char *start)

@@ -10,17 +10,19 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
 
-enum { PREFILTER_SHORTEST = 4 };
+#include "log/sieve.h"
+
+enum { PREFILTER_SHORTEST = SIEVE_SHORT_WINDOW };
 
 struct prefilter;
 
 /* Told the literal's index and where it starts. Returns true to stop the scan. */
 typedef bool prefilter_visitor(void *context, size_t literal, const char *start);
 
-/* Borrows the literals' text. Uses the processor's vector unit unless `portable`. */
-struct prefilter *prefilter_new(const char *const *literals, size_t count, bool portable);
+/* Borrows the literals' text. */
+struct prefilter *prefilter_new(const char *const *literals, size_t count,
+                                const struct sieve *sieve);
 /* Has the literal at this index match in upper and lower case alike. */
 void prefilter_ignore_case(struct prefilter *prefilter, size_t literal);
 void prefilter_free(struct prefilter *prefilter);

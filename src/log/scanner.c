@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* Pieces of a long line share this much, so that a message is whole in one of them. */
-enum { PIECE_OVERLAP = 2048, LANES = 16 };
+enum { PIECE_OVERLAP = 2048, LANES = 16, HITS_MAX = 128 };
 
 typedef signed char lanes __attribute__((vector_size(LANES)));
 
@@ -16,22 +16,11 @@ static lanes load(const char *at)
 
 int64_t scanner_count_newlines(const char *bytes, size_t length)
 {
-    int64_t count = 0;
-    while (length >= 4 * LANES) {
-        lanes sums = {0};
-        /* Few enough rounds that no lane overflows. */
-        for (int round = 0; round < 31 && length >= 4 * LANES; round++) {
-            sums -= ((load(bytes) == '\n') + (load(bytes + LANES) == '\n')) +
-                    ((load(bytes + 2 * LANES) == '\n') + (load(bytes + 3 * LANES) == '\n'));
-            bytes += 4 * LANES;
-            length -= 4 * LANES;
-        }
-        for (int lane = 0; lane < LANES; lane++)
-            count += sums[lane];
-    }
-    while (length--)
-        count += *bytes++ == '\n';
-    return count;
+    size_t chunks = length / SIEVE_CHUNK;
+    size_t count = chunks ? sieve_at(0)->count_newlines(bytes, chunks) : 0;
+    for (size_t i = chunks * SIEVE_CHUNK; i < length; i++)
+        count += bytes[i] == '\n';
+    return (int64_t)count;
 }
 
 static bool is_break(char c)
@@ -120,17 +109,49 @@ static void offer_line(struct scanner *scanner, const char *text, size_t length,
     advance(scanner, text + done, length - done, ending, ending == '\n');
 }
 
+/* The next places of literals. Searching once for many is quicker than once for each. */
+struct hits {
+    const char *items[HITS_MAX];
+    size_t count, next;
+    bool complete; /* there are none after these */
+};
+
+static bool keep_hit(void *context, size_t literal, const char *start)
+{
+    (void)literal;
+    struct hits *hits = context;
+    hits->items[hits->count++] = start;
+    return hits->count == HITS_MAX;
+}
+
+/* A hit in the first line from `at` that has one; or else `end`. */
+static const char *next_hit(struct scanner *scanner, struct hits *hits, const char *at,
+                            const char *end)
+{
+    while (hits->next < hits->count && hits->items[hits->next] < at)
+        hits->next++;
+    if (hits->next == hits->count && !hits->complete) {
+        hits->next = hits->count = 0;
+        hits->complete = !prefilter_scan(scanner->prefilter, at, (size_t)(end - at), keep_hit, hits);
+    }
+    return hits->next < hits->count ? hits->items[hits->next] : end;
+}
+
 /* `end` follows a line break. */
 static void scan_whole_lines(struct scanner *scanner, const char *at, const char *end)
 {
+    struct hits hits;
+    hits.count = hits.next = 0;
+    hits.complete = false;
     while (at < end) {
         const char *hit = NULL;
         if (!watching(scanner)) {
-            /* The search stops at the line where watching is to begin. */
+            /* The skip stops at the line where watching is to begin. */
             const char *limit = end;
             if (scanner->later_until && scanner->later_from - scanner->offset < end - at)
                 limit = at + (scanner->later_from - scanner->offset);
-            hit = prefilter_find(scanner->prefilter, at, (size_t)(limit - at));
+            hit = next_hit(scanner, &hits, at, end);
+            hit = hit < limit ? hit : NULL;
             const char *start = line_start(hit ? hit : limit, at);
             size_t length = (size_t)(start - at);
             if (length)

@@ -75,8 +75,8 @@ static void build_prefilters(struct rules *rules)
             vec_push(&scanned, *literal);
         }
     }
-    rules->scan = prefilter_new(scanned.items, scanned.count, false);
-    rules->lookup = prefilter_new(looked_up.items, looked_up.count, false);
+    rules->scan = prefilter_new(scanned.items, scanned.count, sieve_at(0));
+    rules->lookup = prefilter_new(looked_up.items, looked_up.count, sieve_at(0));
     vec_each(index, &scanned_in_any_case)
         prefilter_ignore_case(rules->scan, *index);
     for (size_t i = 0; i < rules->owners.count; i++) {

@@ -33,9 +33,9 @@ static void make_literals(uint64_t *seed, struct literals *literals, uint32_t le
     }
 }
 
-static struct prefilter *make_prefilter(const struct literals *literals, bool portable)
+static struct prefilter *make_prefilter(const struct literals *literals, const struct sieve *sieve)
 {
-    struct prefilter *prefilter = prefilter_new(literals->items, LITERALS, portable);
+    struct prefilter *prefilter = prefilter_new(literals->items, LITERALS, sieve);
     for (size_t i = 0; i < LITERALS; i++) {
         if (literals->any_case[i])
             prefilter_ignore_case(prefilter, i);
@@ -101,30 +101,39 @@ static void assert_finds_all(struct prefilter *prefilter, const struct literals 
 }
 
 /* The texts are enough to make each prefilter move its windows and deal its buckets again. */
-TEST(vector_portable_and_naive_searches_agree)
+TEST(every_sieve_finds_what_a_naive_search_finds)
 {
-    for (uint64_t round = 0; round < 12; round++) {
-        uint64_t seed = round;
-        uint32_t letters = 2 + round;
-        struct literals literals;
-        make_literals(&seed, &literals, letters);
-        struct prefilter *vector = make_prefilter(&literals, false);
-        struct prefilter *portable = make_prefilter(&literals, true);
-        for (size_t trial = 1; trial < 120; trial++) {
-            size_t length = trial % 4 ? trial : 1 + random_below(&seed, 3000);
-            AUTO_FREE char *text = make_text(&seed, &literals, length, letters);
-            assert_finds_all(vector, &literals, text, length);
-            assert_finds_all(portable, &literals, text, length);
+    for (size_t i = 0; sieve_at(i); i++) {
+        print_message("%s\n", sieve_at(i)->name);
+        for (uint64_t round = 0; round < 12; round++) {
+            uint64_t seed = round;
+            uint32_t letters = 2 + round;
+            struct literals literals;
+            make_literals(&seed, &literals, letters);
+            struct prefilter *prefilter = make_prefilter(&literals, sieve_at(i));
+            for (size_t trial = 1; trial < 140; trial++) {
+                size_t length = trial % 8 ? trial : 1 + random_below(&seed, 6000);
+                AUTO_FREE char *text = make_text(&seed, &literals, length, letters);
+                assert_finds_all(prefilter, &literals, text, length);
+            }
+            prefilter_free(prefilter);
         }
-        prefilter_free(vector);
-        prefilter_free(portable);
     }
+}
+
+TEST(arm_has_its_vector_sieve)
+{
+#ifndef __aarch64__
+    skip();
+#endif
+    assert_string_equal(sieve_at(0)->name, "NEON");
+    assert_string_equal(sieve_at(1)->name, "portable");
 }
 
 TEST(a_literal_is_still_found_after_many_near_misses)
 {
     const char *literals[] = {"loss nan", "NCCL WARN Cuda failure"};
-    struct prefilter *prefilter = prefilter_new(literals, countof(literals), false);
+    struct prefilter *prefilter = prefilter_new(literals, countof(literals), sieve_at(0));
     const char *near = "loss 0.5, of nan steps 0; NCCL WARN Net; a Cuda failure, loss nab ......";
     const char *hits[] = {"..................................... loss nan",
                           "NCCL WARN Cuda failure ........................"};
@@ -147,6 +156,10 @@ TEST(newlines_are_counted_at_any_length)
     int64_t expected = 0;
     for (size_t length = 0; length < LENGTH; expected += text[length++] == '\n')
         assert_int_equal(scanner_count_newlines(text, length), expected);
+    size_t chunks = LENGTH / SIEVE_CHUNK;
+    for (size_t i = 0; sieve_at(i); i++)
+        assert_int_equal(sieve_at(i)->count_newlines(text, chunks),
+                         scanner_count_newlines(text, chunks * SIEVE_CHUNK));
 }
 
 static void list_line(void *list, const struct raw_line *line)
@@ -158,7 +171,7 @@ static void list_line(void *list, const struct raw_line *line)
 TEST(only_hits_and_watched_lines_are_delivered)
 {
     const char *log = "watched\nskipped\nbar\ran Error\r\n\nskipped\nlast Error";
-    struct prefilter *prefilter = prefilter_new((const char *[]){"Error"}, 1, false);
+    struct prefilter *prefilter = prefilter_new((const char *[]){"Error"}, 1, sieve_at(0));
     for (size_t block = 1; block <= strlen(log); block++) {
         AUTO_BUF list = {0};
         struct scanner scanner = {.prefilter = prefilter, .deliver = list_line, .context = &list};
@@ -174,7 +187,8 @@ TEST(only_hits_and_watched_lines_are_delivered)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(vector_portable_and_naive_searches_agree),
+        cmocka_unit_test(every_sieve_finds_what_a_naive_search_finds),
+        cmocka_unit_test(arm_has_its_vector_sieve),
         cmocka_unit_test(a_literal_is_still_found_after_many_near_misses),
         cmocka_unit_test(newlines_are_counted_at_any_length),
         cmocka_unit_test(only_hits_and_watched_lines_are_delivered),
