@@ -11,6 +11,8 @@ enum { JIT_AFTER_SEARCHES = 64, MATCH_LIMIT = 200000 };
 struct regex_state {
     pcre2_code *code;
     pcre2_match_data *match;
+    const PCRE2_SIZE *ends; /* two for each group of the match */
+    uint32_t group_count;
     pcre2_match_context *limits;
     const char *subject;
     size_t searches;
@@ -34,6 +36,8 @@ bool regex_compile(struct regex *regex, struct error *error)
     struct regex_state *state = regex->state = mem_alloc(sizeof *state);
     state->code = compiled;
     state->match = pcre2_match_data_create_from_pattern(compiled, NULL);
+    state->ends = pcre2_get_ovector_pointer(state->match);
+    state->group_count = pcre2_get_ovector_count(state->match);
     state->limits = pcre2_match_context_create(NULL);
     pcre2_set_match_limit(state->limits, MATCH_LIMIT);
     pcre2_pattern_info(compiled, PCRE2_INFO_NAMETABLE, &state->names);
@@ -62,8 +66,8 @@ bool regex_matches(struct regex *regex, const char *text)
 
 struct span regex_group(const struct regex *regex, size_t number)
 {
-    const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(regex->state->match) + 2 * number;
-    if (number >= pcre2_get_ovector_count(regex->state->match) || ends[0] == PCRE2_UNSET ||
+    const PCRE2_SIZE *ends = regex->state->ends + 2 * number;
+    if (number >= regex->state->group_count || ends[0] == PCRE2_UNSET ||
         ends[1] < ends[0])
         return (struct span){0};
     return (struct span){regex->state->subject + ends[0], ends[1] - ends[0]};

@@ -34,18 +34,6 @@ void text_store(char *array, size_t size, const char *text, size_t length)
     array[length] = '\0';
 }
 
-bool text_equal(const char *a, const char *b)
-{
-    return a && b ? *a == *b && strcmp(a, b) == 0 : a == b;
-}
-
-bool text_starts(const char *text, const char *prefix)
-{
-    while (*prefix && *text == *prefix)
-        text++, prefix++;
-    return !*prefix;
-}
-
 bool text_ends(const char *text, const char *suffix)
 {
     size_t length = strlen(text);

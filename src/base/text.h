@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <string.h>
+
 #include "base/buf.h"
 
 /* NULL gives NULL. */
@@ -15,8 +17,18 @@ char *text_format(const char *format, ...) PRINTF(1);
 void text_store(char *array, size_t size, const char *text, size_t length);
 
 /* NULL equals only NULL. */
-bool text_equal(const char *a, const char *b);
-bool text_starts(const char *text, const char *prefix);
+static inline bool text_equal(const char *a, const char *b)
+{
+    return a && b ? *a == *b && strcmp(a, b) == 0 : a == b;
+}
+
+static inline bool text_starts(const char *text, const char *prefix)
+{
+    while (*prefix && *text == *prefix)
+        text++, prefix++;
+    return !*prefix;
+}
+
 bool text_ends(const char *text, const char *suffix);
 /* The index of `text` among `names`, or -1. */
 int text_index(const char *text, const char *const *names, size_t count);

@@ -3,22 +3,18 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "findings/attention.h"
 #include "findings/exception_chain.h"
 #include "findings/loss_reader.h"
 #include "findings/losses.h"
 #include "findings/tally.h"
+#include "log/cursor.h"
 #include "log/logger.h"
 #include "log/reader.h"
+#include "log/terminal.h"
 #include "rules/facts.h"
 
 enum {
-    /* Read in full: the start of a log, for its context, and what follows each finding. */
-    WATCH_BYTES = 64 * 1024,
-    /* In a storm of repeats, reading in full resumes only once it has paused for this long. */
-    STORM_REPEATS = 16,
-    STORM_PAUSE = 4096,
-    /* A warning that keeps coming is routine output. */
-    WARNINGS_WATCHED = 2,
     /* The widths to which lines are wrapped. */
     WRAPPED_MIN = 60,
     WRAPPED_MAX = 200,
@@ -38,6 +34,7 @@ enum {
 struct intake {
     struct evidence *evidence;
     struct scanner scanner;
+    struct attention attention;
     struct reader *reader;
     struct tally tally;
     struct finding *latest_line;
@@ -59,11 +56,7 @@ static struct finding *fold(struct intake *intake, struct finding seen, int64_t 
 {
     struct tallied tallied = tally_add(&intake->tally, seen, sequence);
     int64_t count = tallied.finding ? tallied.finding->count : INT64_MAX;
-    int64_t now = intake->scanner.offset;
-    if (count > STORM_REPEATS)
-        scanner_watch_later(&intake->scanner, now + STORM_PAUSE, now + STORM_PAUSE + WATCH_BYTES);
-    else if (seen.role != ROLE_WARNING || count <= WARNINGS_WATCHED)
-        scanner_watch(&intake->scanner, now + WATCH_BYTES);
+    attention_note_finding(&intake->attention, &seen, count, tallied.is_new);
     return tallied.first ? tallied.finding : NULL;
 }
 
@@ -227,7 +220,13 @@ static void read_line(struct intake *intake, const struct segment *segment, enum
     else if (rule && !benign)
         timeline_add_sign(&intake->tally.timeline, rule->role, &segment->place);
 
+    if ((!rule || benign) && !attention_seeks_progress(&intake->attention)) {
+        buf_set_length(&intake->previous, 0);
+        return;
+    }
     bool progress = (!rule || benign) && note_progress(intake, segment, length);
+    if (progress)
+        attention_note_progress(&intake->attention);
     bool may_be_wrapped = kind == SUBJECT_LINE && !progress && !benign;
     if (may_be_wrapped && !rule) {
         match_wrapped(intake, segment);
@@ -298,19 +297,35 @@ static void on_raw_line(void *context, const struct raw_line *line)
     struct intake *intake = context;
     loss_reader_notice(intake->evidence->open_losses, line);
     if (reader_add(intake->reader, line))
-        scanner_watch(&intake->scanner, line->offset + WATCH_BYTES);
+        attention_note_traceback(&intake->attention);
 }
 
 static void on_raw_lines(void *context, const struct raw_lines *lines)
 {
     struct intake *intake = context;
     skimmer_pass(&intake->evidence->open_losses->skimmer, lines);
+    attention_pass(&intake->attention, lines);
+}
+
+/* It comes out of order, so only progress is taken from it. */
+static bool on_skipped_line(void *context, const struct raw_line *line)
+{
+    struct intake *intake = context;
+    if (!attention_missed(&intake->attention, line))
+        return false;
+    AUTO_BUF text = {0};
+    terminal_clean(&text, line->text, line->length);
+    struct segment segment = {
+        .place = {ORIGIN_UNKNOWN, line->number, line->offset, line->offset + (int64_t)line->length}};
+    segment.text = skip_spaces(prefix_strip(buf_text(&text), &segment.place.origin));
+    return note_progress(intake, &segment, strlen(segment.text));
 }
 
 struct intake *intake_new(struct evidence *evidence, const struct origin *origin)
 {
     struct intake *intake = mem_alloc(sizeof *intake);
     intake->evidence = evidence;
+    evidence->context.wins = mem_alloc(evidence->rules->all.count * sizeof(uint16_t));
     intake->tally.job = &evidence->findings;
     intake->tally.source = evidence->sources.count - 1;
     intake->tally.logs_in_order = evidence->logs_in_order;
@@ -321,7 +336,9 @@ struct intake *intake_new(struct evidence *evidence, const struct origin *origin
     evidence->open_losses =
         loss_reader_new(origin, evidence->live, losses_latest(evidence).readings < CURVE_POINTS);
     intake->reader = reader_new((struct reader_sink){on_line, on_chain, intake}, origin);
-    scanner_watch(&intake->scanner, WATCH_BYTES);
+    intake->attention = (struct attention){
+        &intake->scanner, .skipped = {.read = on_skipped_line, .context = intake}};
+    attention_start(&intake->attention);
     return intake;
 }
 
@@ -340,7 +357,7 @@ void intake_skip_to(struct intake *intake, int64_t line, int64_t offset)
     intake->evidence->open_losses->lost_a_part = true;
     scanner->offset = offset;
     scanner->newlines = line - 1;
-    scanner_watch(scanner, offset + WATCH_BYTES);
+    attention_start(&intake->attention);
 }
 
 void intake_note_late(struct intake *intake, int64_t offset, int64_t bytes)
@@ -393,6 +410,7 @@ void intake_finish(struct intake *intake)
     struct timeline *timeline = &intake->tally.timeline;
     scanner_finish(scanner);
     reader_finish(intake->reader);
+    attention_finish(&intake->attention);
     add_loss_findings(intake);
     read_as_pasted_message(intake);
     tally_finish(&intake->tally,
@@ -402,5 +420,6 @@ void intake_finish(struct intake *intake)
     evidence->cut_a_line |= scanner->cut_a_line;
     buf_free(&intake->previous);
     buf_free(&intake->pasted);
+    free(steal(evidence->context.wins));
     free(intake);
 }

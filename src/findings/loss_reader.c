@@ -12,6 +12,8 @@ enum {
     /* The figures of a line are within so many bytes. */
     LINE_MAX_READ = 8192,
     LONG_STREAK = 1000,
+    /* A scaler that has skipped so many steps does it often. The strides will find its death. */
+    SKIPS_FOLLOWED = 64,
     /* So many losses are read before any is passed over. A job may have a log for each rank. */
     START_FINDS = 4096,
     START_FINDS_OF_ANOTHER_RANK = 256,
@@ -122,6 +124,15 @@ static bool holds(const struct raw_line *line, const char *letters)
     return skimmer_holds(line->text, line->length, letters);
 }
 
+/* The same for lines that differ only in their digits. Never 0. */
+static uint32_t shape_of(const char *text)
+{
+    uint32_t hash = 0;
+    for (; *text; text++)
+        hash = is_digit(*text) ? hash : hash * 33 + (unsigned char)*text;
+    return hash * 0x9e3779b1U | 1;
+}
+
 /* A short line that is neither a loss nor a bar. Returns whether it gave a figure. */
 static bool read_other_line(struct loss_reader *reader, const struct raw_line *line)
 {
@@ -136,13 +147,18 @@ static bool read_other_line(struct loss_reader *reader, const struct raw_line *l
     if (!*text)
         return false;
     release_held(reader, NULL);
-    double epoch = figures_read_epoch_heading(text);
+    double epoch = holds(line, "poc") ? figures_read_epoch_heading(text) : -1;
     reader->heading_epoch = epoch >= 0 ? epoch : reader->heading_epoch;
     may_be_step &= leads_with_step(text);
     if (!searched && !may_be_step)
         return false;
-    struct figures figures = figures_read(text);
     reader->other_lines += searched;
+    uint32_t shape = shape_of(text);
+    uint32_t *known = &reader->wordless[(shape >> 16) % countof(reader->wordless)];
+    if (!may_be_step && *known == shape)
+        return false;
+    struct figures figures = figures_read(text);
+    *known = figures.contest || figures.names_phase ? *known : shape;
     note_words(reader, &figures);
     if (!may_be_step || figures.position.step < 0)
         return false;
@@ -187,10 +203,11 @@ struct loss_reader *loss_reader_new(const struct origin *origin, bool live, bool
     return reader;
 }
 
-static bool may_be_unsound(const struct raw_line *line)
+static bool may_be_unsound(const struct loss_reader *reader, const struct raw_line *line)
 {
     return (holds(line, "oss") || holds(line, "orm")) &&
-           (holds(line, "nan") || holds(line, "inf") || holds(line, "duc"));
+           (holds(line, "nan") || holds(line, "inf") ||
+            (reader->skips < SKIPS_FOLLOWED && holds(line, "duc")));
 }
 
 void loss_reader_notice(struct loss_reader *reader, const struct raw_line *line)
@@ -204,9 +221,10 @@ void loss_reader_notice(struct loss_reader *reader, const struct raw_line *line)
     }
     /* Once a streak is this long, the strides are enough to find its end. */
     bool settled = MAX(reader->nans.loss.count, reader->nans.gradients.count) > LONG_STREAK;
-    if (reader->skimmer.visit_start <= line->offset || settled || !may_be_unsound(line))
+    if (reader->skimmer.visit_start <= line->offset || settled || !may_be_unsound(reader, line))
         return;
     struct figures figures = figures_read(clean(reader, line, &origin));
+    reader->skips += figures.skipped;
     if (figures_are_not_finite(&figures) || figures.skipped)
         skimmer_catch_up(&reader->skimmer, line->offset);
 }

@@ -20,6 +20,8 @@ struct loss_reader {
     double heading_epoch; /* from a line such as "Epoch 3/10", or -1 */
     int64_t skipped;      /* bytes, before the last line that was read */
     int other_lines;      /* that were looked at since the last loss */
+    uint32_t wordless[128]; /* the shapes of such lines that had no word that matters */
+    int skips;            /* of a scaler, that were gone back to */
     bool saw_bar;         /* since the last loss */
     struct reading held;  /* one of Trainer's, until the bar after it gives its step */
     struct buf held_text;

@@ -1,4 +1,5 @@
 findings_sources = files(
+  'attention.c',
   'banner.c',
   'curve.c',
   'divergence.c',

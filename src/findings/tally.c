@@ -39,6 +39,7 @@ struct tallied tally_add(struct tally *tally, struct finding seen, int64_t seque
     if (finding_is_fatal(&seen) && !seen.is_exception)
         timeline_add_exit(timeline, &seen.place);
     int64_t offset = seen.place.offset;
+    bool is_new = !finding->count;
     seen.habitual = finding->count && timeline_outlived(timeline, finding, offset);
     if (seen.habitual || (finding->count && timeline_started_between(timeline, finding, offset)))
         finding_clear(finding);
@@ -58,7 +59,7 @@ struct tallied tally_add(struct tally *tally, struct finding seen, int64_t seque
     if (finding->count == 1 && !finding->ranks.count)
         origin_complete(&finding->place.origin, &seen.place.origin);
     finding_count(finding, &seen.place, sequence);
-    return (struct tallied){finding, first};
+    return (struct tallied){finding, is_new, first};
 }
 
 void tally_add_lasting(struct tally *tally, struct finding whole)

@@ -18,6 +18,7 @@ struct tally {
 
 struct tallied {
     struct finding *finding; /* NULL where there is no room for another */
+    bool is_new; /* the log has had none like it */
     bool first; /* the occurrence is now its first, whose details are to be filled in */
 };
 

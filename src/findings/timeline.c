@@ -39,6 +39,7 @@ void timeline_add_progress(struct timeline *timeline, const struct place *place,
         .prompt = bar || place->origin.time > 0,
         .complete = bar && bar - text >= 3 && text_starts(bar - 3, "100"),
     };
+    timeline->last_mark = MAX(timeline->last_mark, place->offset + 1);
     if (!timeline->first_mark)
         timeline->first_mark = place->offset + 1;
 }
@@ -87,7 +88,8 @@ static struct progress progress_between(const struct timeline *timeline, int64_t
                                         int64_t until, const struct rank_set *ranks)
 {
     struct progress progress = {0};
-    for (size_t i = 0; i < MIN(timeline->mark_count, TIMELINE_MARKS); i++) {
+    size_t count = timeline->last_mark > from ? MIN(timeline->mark_count, TIMELINE_MARKS) : 0;
+    for (size_t i = 0; i < count; i++) {
         const struct mark *mark = &timeline->marks[i];
         if (mark->offset <= from || mark->offset > until)
             continue;

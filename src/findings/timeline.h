@@ -18,7 +18,7 @@ struct mark {
 struct timeline {
     struct mark marks[TIMELINE_MARKS]; /* the latest distinct lines of progress */
     size_t mark_count;
-    int64_t first_mark;
+    int64_t first_mark, last_mark;
     int64_t done, epilogue, start;
     int64_t exit; /* the latest word from a launcher, shell or scheduler that the job failed */
     struct banner banner;

@@ -29,7 +29,6 @@ struct assembler {
     void (*deliver)(void *context, const struct chain *chain);
     void *context;
 
-    struct chain chain;
     enum phase phase;
     enum link next_link;
     struct buf broken_frame;
@@ -39,6 +38,7 @@ struct assembler {
     int64_t wrapped_rank; /* named by a wrapper, counted from 1 */
     int64_t coming_rank;  /* the same, where the wrapper's own exception was cut off */
     bool headed, expects_code, native, stamped, frame_mid_line;
+    struct chain chain; /* last, since it is large and most lines touch only the rest */
 };
 
 /* Whether an exception that begins in the middle of this segment would end a traceback. */

@@ -8,6 +8,8 @@ enum {
     /* A deal costs about as much as this many mixtures for each window. Each waits longer. */
     MIXTURES_PER_ENTRY = 64,
     MOVES_TRIED = 100,
+    /* No deal keeps more windows than this apart. */
+    ENTRIES_MAX = 64,
 };
 
 #define WINDOW_STARTS UINT64_C(0x1111111111111111)
@@ -19,11 +21,12 @@ void buckets_add(struct buckets *buckets, const char *window, bool any_case)
     vec_push(&buckets->entries, (struct bucket_entry){window, any_case, .bucket = bucket});
 }
 
-void buckets_note_mixture(struct buckets *buckets, const char *bytes)
+void buckets_note_mixtures(struct buckets *buckets, const char *bytes, uint32_t count)
 {
+    buckets->mixtures += count;
     /* Only a part of the sample is renewed for each deal, so that old faults do not come back. */
-    if (buckets->mixtures++ < SAMPLE_SIZE / 8) {
-        size_t slot = (buckets->deals * SAMPLE_SIZE / 8 + buckets->mixtures) % SAMPLE_SIZE;
+    if (buckets->sampled < SAMPLE_SIZE / 8) {
+        size_t slot = (buckets->deals * SAMPLE_SIZE / 8 + buckets->sampled++) % SAMPLE_SIZE;
         memcpy(buckets->sample + slot * SIEVE_SHORT_WINDOW, bytes, SIEVE_SHORT_WINDOW);
     }
 }
@@ -86,7 +89,7 @@ static void move_some(struct buckets *buckets)
 void buckets_deal(struct buckets *buckets, const struct sieve *sieve, struct sieve_tables *tables)
 {
     int best = try_deal(buckets, sieve, tables);
-    for (int i = 0; i < MOVES_TRIED && best; i++) {
+    for (int i = 0; i < MOVES_TRIED && best && buckets->entries.count <= ENTRIES_MAX; i++) {
         move_some(buckets);
         int through = try_deal(buckets, sieve, tables);
         vec_each(entry, &buckets->entries)
@@ -95,5 +98,5 @@ void buckets_deal(struct buckets *buckets, const struct sieve *sieve, struct sie
     }
     write_tables(buckets, tables);
     buckets->deals += buckets->mixtures > 0;
-    buckets->mixtures = 0;
+    buckets->mixtures = buckets->sampled = 0;
 }

@@ -22,14 +22,15 @@ struct buckets {
     VEC(struct bucket_entry) entries;
     /* Some of the mixtures that got through, side by side. */
     char sample[BUCKETS_SAMPLE_CHUNKS * SIEVE_CHUNK + SIEVE_READ_AHEAD];
-    uint32_t mixtures; /* since the last deal */
+    size_t mixtures, sampled; /* since the last deal */
     uint32_t deals;
     uint64_t random;
 };
 
 /* Borrows a window's bytes. */
 void buckets_add(struct buckets *buckets, const char *window, bool any_case);
-void buckets_note_mixture(struct buckets *buckets, const char *bytes);
+/* Takes one of so many mixtures. */
+void buckets_note_mixtures(struct buckets *buckets, const char *bytes, uint32_t count);
 /* Whether enough mixtures have got through for a new deal to pay. */
 bool buckets_want_deal(const struct buckets *buckets);
 /* Looks for a deal that lets fewer of them through `sieve`, and writes it to the tables. */

@@ -1,6 +1,6 @@
 #include "log/figure_names.h"
 
-#include <stdlib.h>
+#include <endian.h>
 
 #include "base/mem.h"
 #include "log/cursor.h"
@@ -147,17 +147,28 @@ static const struct word words[] = {
     {"window", MEANS_SETTING},
 };
 
-static int compare_words(const void *text, const void *word)
+/* A word's first bytes, as a number that sorts as they do. */
+static uint64_t key_of(const struct word *word)
 {
-    const char *a = text;
-    const char *b = ((const struct word *)word)->text;
-    return *a != *b ? *a - *b : strcmp(a, b);
+    uint64_t start;
+    memcpy(&start, word->text, sizeof start);
+    return be64toh(start);
 }
 
+/* Every word of every line comes here, and bsearch() would spend its time on wrong branches. */
 static unsigned look_up(const char *text)
 {
-    const struct word *word = bsearch(text, words, countof(words), sizeof *words, compare_words);
-    return word ? word->meaning : MEANS_OTHER;
+    uint64_t key = 0;
+    for (size_t i = 0; i < sizeof key && text[i]; i++)
+        key |= (uint64_t)(unsigned char)text[i] << (56 - 8 * i);
+    size_t at = 0;
+    for (size_t left = countof(words); left > 1; left -= left / 2)
+        at += key_of(&words[at + left / 2 - 1]) < key ? left / 2 : 0;
+    for (; at < countof(words) && key_of(&words[at]) == key; at++) {
+        if (!(uint8_t)key || strcmp(text, words[at].text) == 0)
+            return words[at].meaning;
+    }
+    return MEANS_OTHER;
 }
 
 /* "valloss" and "lossd" are two words each. */

@@ -38,7 +38,7 @@ struct window {
 struct prefilter {
     struct sieve_tables tables;
     uint32_t chains[1 << SIEVE_WORD_BITS];
-    bool has_short[1 << SIEVE_WORD_BITS]; /* by chain, which spares most mixtures its walk */
+    bool has_short[1 << SIEVE_WORD_BITS]; /* whether a chain has a short window */
     VEC(struct literal) literals;
     VEC(struct window) windows;
     struct buckets buckets;
@@ -194,8 +194,7 @@ static inline __attribute__((always_inline)) bool verify(const struct scan *scan
         return false;
     uint32_t hash = sieve_hash(&prefilter->tables, at, size);
     bool known = false;
-    bool possible = size == SIEVE_LONG_WINDOW || prefilter->has_short[sieve_word(hash)];
-    for (uint32_t link = possible ? prefilter->chains[sieve_word(hash)] : 0; link;) {
+    for (uint32_t link = prefilter->chains[sieve_word(hash)]; link;) {
         const struct window *window = &prefilter->windows.items[link - 1];
         link = window->next;
         if (window->hash != hash || window->size != size)
@@ -213,12 +212,8 @@ static inline __attribute__((always_inline)) bool verify(const struct scan *scan
             return true;
     }
     if (!known && size == SIEVE_SHORT_WINDOW)
-        buckets_note_mixture(&prefilter->buckets, at);
+        buckets_note_mixtures(&prefilter->buckets, at, 1);
     prefilter->collisions += !known && size == SIEVE_LONG_WINDOW;
-#ifdef STATS
-    extern void stat_note(const char *, size_t, bool);
-    stat_note(at, size, known);
-#endif
     return false;
 }
 
@@ -231,6 +226,23 @@ static uint64_t by_byte(uint64_t bits)
     return (bits | bits << 3) & 0x1111111111111111U;
 }
 
+/* Takes most mixtures out of a chunk's short windows, which may be many, with no branch for each. */
+static uint64_t drop_mixtures(struct prefilter *prefilter, const char *chunk, uint64_t windows)
+{
+    uint64_t kept = 0;
+    uint32_t dropped = 0;
+    for (uint64_t left = windows; left; left &= left - 1) {
+        int bit = __builtin_ctzll(left);
+        uint32_t hash = sieve_hash(&prefilter->tables, chunk + bit, SIEVE_SHORT_WINDOW);
+        bool possible = prefilter->has_short[sieve_word(hash)];
+        kept |= (uint64_t)possible << bit;
+        dropped += !possible;
+    }
+    if (dropped)
+        buckets_note_mixtures(&prefilter->buckets, chunk + __builtin_ctzll(windows ^ kept), dropped);
+    return kept;
+}
+
 /* Sifts chunks of `copy`, which are those of the text from `from`, and verifies what is left. */
 static bool scan_chunks(const struct scan *scan, const char *from, const char *copy, size_t chunks)
 {
@@ -238,13 +250,14 @@ static bool scan_chunks(const struct scan *scan, const char *from, const char *c
     size_t count = scan->prefilter->sieve->sift(&scan->prefilter->tables, copy, chunks, found);
     for (const struct sieve_candidate *chunk = found; chunk < found + count; chunk++) {
         uint64_t longs = by_byte(chunk->long_windows);
-        for (uint64_t left = longs | chunk->short_windows; left; left &= left - 1) {
+        uint64_t shorts = drop_mixtures(scan->prefilter, copy + chunk->offset, chunk->short_windows);
+        for (uint64_t left = longs | shorts; left; left &= left - 1) {
             size_t bit = (size_t)__builtin_ctzll(left);
             if (chunk->offset + bit >= (size_t)(scan->end - from))
                 return false;
             const char *at = from + chunk->offset + bit;
             if ((longs >> bit & 1 && verify(scan, at, SIEVE_LONG_WINDOW)) ||
-                (chunk->short_windows >> bit & 1 && verify(scan, at, SIEVE_SHORT_WINDOW)))
+                (shorts >> bit & 1 && verify(scan, at, SIEVE_SHORT_WINDOW)))
                 return true;
         }
     }

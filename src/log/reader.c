@@ -13,12 +13,14 @@
 enum { STALE_BYTES = 256 * 1024 };
 /* A logger's header is shorter than this. */
 enum { LEAD_MAX = 200 };
+/* The slots in which a stream may be. */
+enum { PROBES = 4 };
 
 struct stream {
     uint64_t key;
-    struct assembler assembler;
-    struct summary summary;
     char margin[48]; /* the end of a logger's header that each line of the traceback has */
+    struct summary summary;
+    struct assembler assembler;
 };
 
 struct reader {
@@ -56,16 +58,23 @@ static int64_t last_use(const struct stream *stream)
     return stream ? stream->assembler.chain.end : -1;
 }
 
+static struct stream **slot_of(struct reader *reader, uint64_t key, uint64_t probe)
+{
+    return &reader->streams[(key + probe * 257) % READER_STREAMS];
+}
+
 /* Finds the key's stream among a few slots, or else takes over the one least in use. */
 static struct stream *find_stream(struct reader *reader, uint64_t key)
 {
-    struct stream **spare = NULL;
-    for (uint64_t probe = 0; probe < 4; probe++) {
-        struct stream **slot = &reader->streams[(key + probe * 257) % READER_STREAMS];
-        if (*slot && (*slot)->key == key)
-            return *slot;
-        if (!spare || last_use(*slot) < last_use(*spare))
-            spare = slot;
+    for (uint64_t probe = 0; probe < PROBES; probe++) {
+        struct stream *stream = *slot_of(reader, key, probe);
+        if (stream && stream->key == key)
+            return stream;
+    }
+    struct stream **spare = slot_of(reader, key, 0);
+    for (uint64_t probe = 1; probe < PROBES; probe++) {
+        if (last_use(*slot_of(reader, key, probe)) < last_use(*spare))
+            spare = slot_of(reader, key, probe);
     }
     if (!*spare)
         *spare = mem_alloc(sizeof **spare);
@@ -176,9 +185,10 @@ static bool read_part(struct reader *reader, char *part, struct segment segment)
     if (key || !is_wrapped_rest(reader, &segment)) {
         reader->previous = find_stream(reader, key);
         reader->previous_origin = segment.place.origin;
+    } else {
+        segment.place.origin = reader->previous_origin;
     }
     reader->previous_line = segment.place.line;
-    segment.place.origin = reader->previous_origin;
     struct stream *stream = reader->previous;
 
     char *text = skip_margin(stream, part);

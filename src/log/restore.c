@@ -12,11 +12,14 @@ enum {
     ENTRY_MAX = 2 * 1024 * 1024,
     /* A shorter log on one line is only a line that someone pasted. */
     FLAT_MIN = 200,
+    /* More than anyone leaves after such a line. */
+    BLANK_LINES_MAX = 4096,
 };
 
 static bool is_one_line(const char *start, size_t length)
 {
-    while (length && (start[length - 1] == '\n' || start[length - 1] == '\r'))
+    size_t least = length - MIN(length, BLANK_LINES_MAX);
+    while (length > least && (start[length - 1] == '\n' || start[length - 1] == '\r'))
         length--;
     return !memchr(start, '\n', length) && !memchr(start, '\r', length);
 }

@@ -1,25 +1,19 @@
 #include "log/scanner.h"
 
-#include <string.h>
+#include "log/lanes.h"
 
 /* Pieces of a long line share this much, so that a message is whole in one of them. */
-enum { PIECE_OVERLAP = 2048, LANES = 16, HITS_MAX = 128 };
-
-typedef signed char lanes __attribute__((vector_size(LANES)));
-
-static lanes load(const char *at)
-{
-    lanes bytes;
-    memcpy(&bytes, at, sizeof bytes);
-    return bytes;
-}
+enum { PIECE_OVERLAP = 2048, HITS_MAX = 128 };
 
 int64_t scanner_count_newlines(const char *bytes, size_t length)
 {
     size_t chunks = length / SIEVE_CHUNK;
     size_t count = chunks ? sieve_at(0)->count_newlines(bytes, chunks) : 0;
-    for (size_t i = chunks * SIEVE_CHUNK; i < length; i++)
-        count += bytes[i] == '\n';
+    size_t at = chunks * SIEVE_CHUNK;
+    for (; length - at >= LANES; at += LANES)
+        count += lanes_count(lanes_load(bytes + at) == '\n');
+    for (; at < length; at++)
+        count += bytes[at] == '\n';
     return (int64_t)count;
 }
 
@@ -28,18 +22,17 @@ static bool is_break(char c)
     return c == '\n' || c == '\r';
 }
 
-static bool holds_break(const char *at)
+static lanes breaks_at(const char *at)
 {
-    lanes breaks = (load(at) == '\n') | (load(at) == '\r');
-    uint64_t halves[2];
-    memcpy(halves, &breaks, sizeof halves);
-    return halves[0] | halves[1];
+    return (lanes_load(at) == '\n') | (lanes_load(at) == '\r');
 }
 
 const char *scanner_line_end(const char *at, const char *end)
 {
-    while (end - at >= LANES && !holds_break(at))
-        at += LANES;
+    for (; end - at >= LANES; at += LANES) {
+        if (lanes_any(breaks_at(at)))
+            return at + lanes_first(breaks_at(at));
+    }
     while (at < end && !is_break(*at))
         at++;
     return at;
@@ -47,7 +40,7 @@ const char *scanner_line_end(const char *at, const char *end)
 
 static const char *line_start(const char *at, const char *floor)
 {
-    while (at - floor >= LANES && !holds_break(at - LANES))
+    while (at - floor >= LANES && !lanes_any(breaks_at(at - LANES)))
         at -= LANES;
     while (at > floor && !is_break(at[-1]))
         at--;
@@ -65,8 +58,10 @@ static bool watching(struct scanner *scanner)
 
 static void offer(struct scanner *scanner, const char *text, size_t length, bool known_hit)
 {
+    bool watched = length && watching(scanner);
+    scanner->watched += watched ? (int64_t)length : 0;
     if (length &&
-        (watching(scanner) || known_hit || prefilter_find(scanner->prefilter, text, length))) {
+        (watched || known_hit || prefilter_find(scanner->prefilter, text, length))) {
         struct raw_line line = {text, length, scanner->newlines + 1, scanner->offset};
         scanner->deliver(scanner->context, &line);
     }

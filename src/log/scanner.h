@@ -41,6 +41,7 @@ struct scanner {
 
     int64_t offset, newlines; /* of the first byte not yet dealt with */
     int64_t watch_until, later_from, later_until;
+    int64_t watched; /* bytes delivered while watching */
     struct buf partial;
     bool cut_a_line, in_long_line;
 };

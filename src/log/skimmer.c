@@ -1,6 +1,6 @@
 #include "log/skimmer.h"
 
-#include <string.h>
+#include "log/lanes.h"
 
 enum {
     /* The most that is read in full at the start. It is less where nothing is found. */
@@ -13,16 +13,11 @@ enum {
     SEARCH_BYTES = 64 * 1024,
     SEARCH_AGAIN_AFTER = 8,
     TAIL_BYTES = 4096,
-    LANES = 16,
 };
-
-typedef signed char lanes __attribute__((vector_size(LANES)));
 
 static lanes load_small(const char *at)
 {
-    lanes bytes;
-    memcpy(&bytes, at, sizeof bytes);
-    return bytes | ' ';
+    return lanes_load(at) | ' ';
 }
 
 bool skimmer_holds(const char *text, size_t length, const char letters[static 3])
@@ -35,16 +30,15 @@ bool skimmer_holds(const char *text, size_t length, const char letters[static 3]
         }
         return false;
     }
-    lanes found = {0};
-    for (size_t next = 0; next + 2 < length; next += LANES) {
-        const char *at = text + MIN(next, length - LANES - 2);
-        found |= (load_small(at) == (signed char)letters[0]) &
-                 (load_small(at + 1) == (signed char)letters[1]) &
-                 (load_small(at + 2) == (signed char)letters[2]);
-    }
-    uint64_t halves[2];
-    memcpy(halves, &found, sizeof halves);
-    return halves[0] | halves[1];
+    signed char first = (signed char)letters[0], second = (signed char)letters[1];
+    signed char third = (signed char)letters[2];
+    const char *last = text + length - LANES - 2;
+    lanes found = (load_small(last) == first) & (load_small(last + 1) == second) &
+                  (load_small(last + 2) == third);
+    for (const char *at = text; at < last; at += LANES)
+        found |= (load_small(at) == first) & (load_small(at + 1) == second) &
+                 (load_small(at + 2) == third);
+    return lanes_any(found);
 }
 
 static bool visit_is_over(const struct skimmer *skimmer, int64_t offset)

@@ -2,11 +2,12 @@
 
 #include "base/text.h"
 #include "log/cursor.h"
+#include "log/lanes.h"
 #include "log/logger.h"
 
 #define HEADER "Traceback (most recent call"
 
-enum { TYPE_NAME_MAX = 200 };
+enum { TYPE_NAME_MAX = 200, STRETCH = 512 };
 
 const char *const syntax_triggers[] = {
     "Error",
@@ -43,6 +44,7 @@ static const struct {
 
 static enum syntax phrase_at(const char *text)
 {
+#pragma GCC unroll 16
     for (size_t i = 0; i < countof(phrases); i++) {
         if (*text == *phrases[i].start && text_starts(text, phrases[i].start))
             return phrases[i].syntax;
@@ -172,9 +174,24 @@ enum syntax syntax_classify(const char *text, bool in_traceback, struct frame *f
 /* By two letters, rules out most places where structure_breaks_in() need not look. */
 static inline bool may_break_in(const char *at)
 {
-    /* A lower-case phrase must be listed here. */
+    /* Each phrase's first letters must pass here, and in skip_to_break(). */
     static const char second[256] = {['t'] = 'e', ['w'] = 'h', ['f'] = 'r'};
     return at[1] && (second[(unsigned char)*at] == at[1] || (is_upper(*at) && is_lower(at[1])));
+}
+
+/* The same for many places at once. Stops at the first that is left, or a little before `end`. */
+static const char *skip_to_break(const char *at, const char *end)
+{
+    for (; end - at >= LANES + 2; at += LANES) {
+        lanes a = lanes_load(at), b = lanes_load(at + 1), c = lanes_load(at + 2);
+        lanes capital = ((a >= 'D') & (a <= 'F')) | (a == 'O') | (a == 'T');
+        lanes found = (capital & (b >= 'a')) |
+                      ((a == 't') & (b == 'e') & (c == 'r')) |
+                      ((((a == 'w') & (b == 'h')) | ((a == 'f') & (b == 'r'))) & (c == 'a'));
+        if (lanes_any(found))
+            return at + lanes_first(found);
+    }
+    return at;
 }
 
 /* Whether a phrase or a frame begins at `at`. */
@@ -182,7 +199,7 @@ static bool structure_breaks_in(const char *at)
 {
     struct frame frame;
     return phrase_at(at) != SYNTAX_PLAIN || is_native_frame(at) ||
-           frame_read_quoted(at, &frame) == FRAME_WHOLE;
+           (*at == 'F' && frame_read_quoted(at, &frame) == FRAME_WHOLE);
 }
 
 static bool follows(const char *text, const char *at, const char *before)
@@ -205,7 +222,10 @@ const char *syntax_find_break(const char *text, bool in_traceback)
         return NULL;
     bool seek_exception = in_traceback ? !is_exception(text, false) : logger_shows_bar(text);
     const char *at = text + (text_starts(text, "Original " HEADER) ? strlen("Original T") : 1);
-    for (; *at; at++) {
+    /* A stretch at a time, since a long line may be asked about again for each of its parts. */
+    for (const char *known = at; *at; at++) {
+        known = at < known ? known : at + strnlen(at, STRETCH);
+        at = seek_exception ? at : skip_to_break(at, known);
         if (may_break_in(at) && structure_breaks_in(at))
             return at;
         if (seek_exception && exception_breaks_in(text, at, in_traceback))

@@ -1,6 +1,7 @@
 #include "log/terminal.h"
 
 #include "log/cursor.h"
+#include "log/lanes.h"
 
 /* The length of the escape sequence at `at`. */
 static size_t escape_length(const char *at, const char *end)
@@ -37,6 +38,22 @@ static char straight_quote(const char *at)
     return at[2] == '\x98' || at[2] == '\x99' ? '\'' : at[2] == '\x9c' || at[2] == '\x9d' ? '"' : 0;
 }
 
+/* Copies what plainly needs no cleaning, and perhaps some bytes more. Returns its length. */
+static size_t copy_plain(char *write, const char *at, const char *end)
+{
+    size_t done = 0;
+    for (; (size_t)(end - at) - done >= LANES; done += LANES) {
+        lanes bytes = lanes_load(at + done);
+        memcpy(write + done, &bytes, LANES);
+        lanes special = (bytes < ' ') | (bytes == '[');
+        if (lanes_any(special))
+            return done + lanes_first(special);
+    }
+    for (; at + done < end && (signed char)at[done] >= ' ' && at[done] != '['; done++)
+        write[done] = at[done];
+    return done;
+}
+
 void terminal_clean(struct buf *out, const char *bytes, size_t length)
 {
     buf_set_length(out, 0);
@@ -44,7 +61,9 @@ void terminal_clean(struct buf *out, const char *bytes, size_t length)
     for (const char *at = bytes, *end = bytes + length; at < end;) {
         size_t skip = 0;
         if ((signed char)*at >= ' ' && *at != '[') {
-            *write++ = *at++;
+            skip = copy_plain(write, at, end);
+            write += skip;
+            at += skip;
         } else if (*at == '\x1b') {
             at += escape_length(at, end);
         } else if (*at == '[' && (skip = bare_colour_length(at, end))) {

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/vec.h"
 #include "log/cursor.h"
+#include "log/lanes.h"
 #include "log/logger.h"
 #include "log/prefix.h"
 #include "log/syntax.h"
@@ -20,8 +21,11 @@ enum {
 size_t wrapping_width(const char *line)
 {
     const char *redrawn = strrchr(line, '\r');
+    line = redrawn ? redrawn + 1 : line;
     size_t width = 0;
-    for (line = redrawn ? redrawn + 1 : line; *line; line++)
+    for (size_t left = strlen(line); left >= LANES; left -= LANES, line += LANES)
+        width += lanes_count(lanes_load(line) >= (signed char)0xc0);
+    for (; *line; line++)
         width += (*line & 0xc0) != 0x80;
     return width;
 }

@@ -9,6 +9,9 @@ enum { HITS_MAX = 64, WINDOW_BEFORE = 1024, WINDOW_AFTER = 3072, PROGRESS_WINDOW
 /* A literal this long was written for one message, and is no catch-all. */
 enum { DISTINCTIVE_BYTES = 16 };
 
+/* A message that has come this often tells nothing more about the job, so no context is sought. */
+enum { FAMILIAR_WINS = 1024 };
+
 /* The first occurrence of each rule's literals. */
 struct hits {
     struct rules *rules;
@@ -21,17 +24,34 @@ static bool collect(void *context, size_t literal, const char *start)
 {
     struct hits *hits = context;
     struct rule *rule = hits->rules->owners.items[literal];
-    for (size_t i = 0; i < hits->count; i++) {
-        if (hits->items[i].rule == rule)
-            return false;
-    }
     size_t at = (size_t)(start - hits->subject->text);
+    size_t end = at + hits->rules->literal_lengths.items[literal];
+    struct match *hit = hits->items;
+    while (hit < hits->items + hits->count && hit->rule != rule)
+        hit++;
+    if (hit == hits->items + hits->count)
+        hits->count++;
+    else if (hit->start != at ? hit->start < at : hit->end >= end)
+        return false;
     size_t from = at > WINDOW_BEFORE ? at - WINDOW_BEFORE : 0;
     size_t until = MIN(hits->subject->length, at + WINDOW_AFTER);
-    hits->items[hits->count++] =
-        (struct match){rule, at, at + hits->rules->literal_lengths.items[literal],
-                       hits->subject->text + from, .window_length = until - from};
+    *hit = (struct match){rule, at, end, hits->subject->text + from, .window_length = until - from};
     return hits->count == HITS_MAX;
+}
+
+/* The order in which the prefilter finds literals that overlap depends on what it read before. */
+static void sort_hits(struct hits *hits)
+{
+    for (struct match *next = hits->items + 1; next < hits->items + hits->count; next++) {
+        for (struct match *hit = next; hit > hits->items; hit--) {
+            struct match before = hit[-1];
+            if (before.start != hit->start ? before.start < hit->start
+                                           : before.rule->index < hit->rule->index)
+                break;
+            hit[-1] = *hit;
+            *hit = before;
+        }
+    }
 }
 
 /* Whether a rule is about what an exception says, as opposed to what a launcher or shell says. */
@@ -134,6 +154,30 @@ static struct match find_best(const struct hits *hits, const struct context *con
     return best;
 }
 
+static bool is_familiar(const struct hits *hits, const struct context *context)
+{
+    for (size_t i = 0; context->wins && i < hits->count; i++) {
+        if (context->wins[hits->items[i].rule->index] == FAMILIAR_WINS)
+            return true;
+    }
+    return false;
+}
+
+/* Returns the last sign among them that says who a process is, or NULL. */
+static const struct rule *take_context(const struct hits *hits, struct context *context)
+{
+    const struct rule *introduction = NULL;
+    for (const struct match *hit = hits->items; hit < hits->items + hits->count; hit++) {
+        const struct rule *sign = hit->rule;
+        if (sign->role == ROLE_CONTEXT && (sign->introduces || !is_satisfied(context, sign)) &&
+            holds(hit, hits->subject, context)) {
+            context_add(context, sign);
+            introduction = sign->introduces ? sign : introduction;
+        }
+    }
+    return introduction;
+}
+
 struct match match_text(struct rules *rules, const struct subject *subject, struct context *context)
 {
     struct hits hits;
@@ -141,18 +185,12 @@ struct match match_text(struct rules *rules, const struct subject *subject, stru
     hits.subject = subject;
     hits.count = 0;
     prefilter_scan(rules->lookup, subject->text, subject->length, collect, &hits);
-    const struct rule *introduction = NULL;
-    for (const struct match *hit = hits.items; hit < hits.items + hits.count; hit++) {
-        if (hit->rule->role != ROLE_CONTEXT)
-            continue;
-        bool introduces = hit->rule->regex.pattern && facts_name_origin(&hit->rule->regex);
-        if ((introduces || !is_satisfied(context, hit->rule)) && holds(hit, subject, context)) {
-            context_add(context, hit->rule);
-            introduction = introduces ? hit->rule : introduction;
-        }
-    }
+    sort_hits(&hits);
+    const struct rule *introduction = is_familiar(&hits, context) ? NULL : take_context(&hits, context);
     struct match general = find_best(&hits, context, false);
     struct match incident = find_best(&hits, context, true);
+    if (general.rule && context->wins && general.end - general.start >= DISTINCTIVE_BYTES)
+        context->wins[general.rule->index] += context->wins[general.rule->index] < FAMILIAR_WINS;
     general.introduction = incident.introduction = introduction;
     if (!incident.rule || (general.rule && general.rule->role <= ROLE_RULING))
         return general;
@@ -227,7 +265,7 @@ void context_add(struct context *context, const struct rule *rule)
         vec_push(&context->satisfied, rule);
     if (rule->tag && !strings_contain(&context->tags, rule->tag))
         strings_add(&context->tags, rule->tag);
-    if (!rule->regex.pattern || facts_name_origin(&rule->regex))
+    if (!rule->regex.pattern || rule->introduces)
         return;
     /* A smaller size is that of some group, or a setting that the launcher replaced. */
     if (facts_read_number(&rule->regex, "world_size") >

@@ -10,6 +10,7 @@ struct context {
     struct strings tags;
     json_t *facts;
     VEC(const struct rule *) satisfied; /* signs with nothing more to tell */
+    uint16_t *wins; /* borrowed: how often each rule, by its index, won in the open log; or NULL */
 };
 
 enum subject_kind {

@@ -8,6 +8,7 @@
 #include "log/saving.h"
 #include "log/summary.h"
 #include "log/syntax.h"
+#include "rules/facts.h"
 #include "rules/schema.h"
 
 const char *const role_names[ROLE_COUNT] = {
@@ -59,8 +60,11 @@ static void build_prefilters(struct rules *rules)
     }
     vec_each(slot, &rules->all) {
         struct rule *rule = *slot;
+        rule->index = (size_t)(slot - rules->all.items);
         if (rule->role == ROLE_PROGRESS)
             vec_push(&rules->progress, rule);
+        rule->introduces =
+            rule->role == ROLE_CONTEXT && rule->regex.pattern && facts_name_origin(&rule->regex);
         /* These matter only on a line that something else has already made interesting. */
         bool passive =
             rule->only_exception || rule->role == ROLE_CONTEXT || rule->role == ROLE_BENIGN;

@@ -110,7 +110,9 @@ struct rule {
     struct texts match, no_match;
     const char *path;
     size_t line;
+    size_t index; /* in `all`, and the same in every load of the same files */
     bool from_site, is_incident;
+    bool introduces; /* it is a context sign whose pattern says who a process is */
 };
 
 struct rules {
