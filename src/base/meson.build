@@ -7,6 +7,7 @@ base_sources = files(
   'mask.c',
   'mask_arguments.c',
   'mem.c',
+  'parallel.c',
   'regex.c',
   'requirement.c',
   'secret_names.c',

@@ -67,8 +67,7 @@ bool regex_matches(struct regex *regex, const char *text)
 struct span regex_group(const struct regex *regex, size_t number)
 {
     const PCRE2_SIZE *ends = regex->state->ends + 2 * number;
-    if (number >= regex->state->group_count || ends[0] == PCRE2_UNSET ||
-        ends[1] < ends[0])
+    if (number >= regex->state->group_count || ends[0] == PCRE2_UNSET || ends[1] < ends[0])
         return (struct span){0};
     return (struct span){regex->state->subject + ends[0], ends[1] - ends[0]};
 }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "diagnose/collectives.h"
 #include "diagnose/diagnose.h"
+#include "findings/many_logs.h"
 #include "log/folder.h"
 #include "probe/flight_file.h"
 #include "record/history.h"
@@ -11,26 +12,42 @@
 #include "record/store.h"
 #include "record/summary.h"
 
-/* What has been read of one job's files. */
+/* One of the paths that the user gave. */
+struct operand {
+    size_t first, end; /* of its logs */
+    bool has_dump;
+};
+
+/* One job's files. */
 struct reading {
     struct evidence *evidence;
+    VEC(struct operand) operands;
+    VEC(struct log_file) logs;
+    struct strings names; /* of those */
     struct strings dumps; /* of the flight recorder, which are read last */
     struct strings skipped;
 };
 
 static void reading_free(struct reading *reading)
 {
+    vec_each(log, &reading->logs)
+        free(log->trouble);
+    vec_free(&reading->operands);
+    vec_free(&reading->logs);
+    strings_free(&reading->names);
     strings_free(&reading->dumps);
     strings_free(&reading->skipped);
 }
 
-static bool read_file(struct reading *reading, const char *path, const struct origin *origin,
-                      struct error *error)
+static void list_file(struct reading *reading, const char *path, struct origin origin)
 {
-    if (!flight_file_is_dump(path))
-        return evidence_read(reading->evidence, path, origin, error) == SOURCE_READ;
-    strings_add(&reading->dumps, path);
-    return true;
+    if (flight_file_is_dump(path)) {
+        strings_add(&reading->dumps, path);
+        return;
+    }
+    strings_add(&reading->names, path);
+    vec_push(&reading->logs,
+             (struct log_file){reading->names.items[reading->names.count - 1], origin, NULL});
 }
 
 static bool is_log_or_dump(const char *path)
@@ -38,25 +55,41 @@ static bool is_log_or_dump(const char *path)
     return folder_may_be_log(path) || flight_file_is_dump(path);
 }
 
-static bool read_folder(struct reading *reading, const char *folder, struct error *error)
+static bool list_operand(struct reading *reading, const char *path, bool alone, struct error *error)
 {
+    struct operand operand = {.first = reading->logs.count};
+    size_t dumps = reading->dumps.count;
     AUTO_STRINGS files = {0};
-    if (!folder_find(folder, is_log_or_dump, &files, error))
+    if (!file_is_folder(path))
+        list_file(reading, path, alone ? ORIGIN_UNKNOWN : folder_origin(path));
+    else if (!folder_find(path, is_log_or_dump, &files, error))
         return false;
-    size_t read = 0;
-    vec_each(file, &files) {
-        struct origin origin = folder_origin(*file);
-        if (read_file(reading, *file, &origin, error))
-            read++;
-        else
-            strings_add(&reading->skipped, error->message);
+    else if (!files.count)
+        return error_set(error, "no log in the folder '%s'", path);
+    vec_each(file, &files)
+        list_file(reading, *file, folder_origin(*file));
+    operand.end = reading->logs.count;
+    operand.has_dump = reading->dumps.count > dumps;
+    vec_push(&reading->operands, operand);
+    return true;
+}
+
+/* Each path must give something, but a folder may hold other files too. */
+static bool check_operand(struct reading *reading, const struct operand *operand,
+                          struct error *error)
+{
+    bool gave = operand->has_dump;
+    for (size_t i = operand->first; i < operand->end; i++) {
+        const char *trouble = reading->logs.items[i].trouble;
+        if (trouble)
+            strings_add(&reading->skipped, trouble);
+        gave |= !trouble;
     }
-    return read || (!files.count && error_set(error, "no log in the folder '%s'", folder));
+    return gave || error_set(error, "%s", reading->logs.items[operand->end - 1].trouble);
 }
 
 static struct verdict conclude(struct reading *reading)
 {
-    evidence_close(reading->evidence);
     AUTO_FLIGHTS flights = {0};
     flight_file_read_all(&flights, &reading->dumps, &reading->skipped);
     size_t stale = flight_file_drop_stale(&flights);
@@ -91,8 +124,8 @@ static bool explain_run(struct rules *rules, const char *path, struct verdict *v
     return true;
 }
 
-bool job_explain(struct rules *rules, char *const *paths, struct meter *meter,
-                 struct verdict *verdict, struct error *error)
+static bool explain_job(struct rules *rules, char *const *paths, size_t workers,
+                        struct meter *meter, struct verdict *verdict, struct error *error)
 {
     for (char *const *path = paths; *path; path++) {
         if (store_is_run(*path))
@@ -111,9 +144,12 @@ bool job_explain(struct rules *rules, char *const *paths, struct meter *meter,
     strings_add_all(&sorted, paths);
     strings_sort(&sorted);
     vec_each(path, &sorted) {
-        struct origin origin = paths[1] ? folder_origin(*path) : ORIGIN_UNKNOWN;
-        if (file_is_folder(*path) ? !read_folder(&reading, *path, error)
-                                  : !read_file(&reading, *path, &origin, error))
+        if (!list_operand(&reading, *path, !paths[1], error))
+            return false;
+    }
+    many_logs_read(&evidence, reading.logs.items, reading.logs.count, workers);
+    vec_each(operand, &reading.operands) {
+        if (!check_operand(&reading, operand, error))
             return false;
     }
     *verdict = conclude(&reading);
@@ -128,4 +164,16 @@ bool job_explain(struct rules *rules, char *const *paths, struct meter *meter,
                       text_format("Passed over %zu file%s; %s", skipped.count,
                                   text_plural((int64_t)skipped.count), skipped.items[0]));
     return true;
+}
+
+bool job_explain(struct rules *rules, char *const *paths, struct meter *meter,
+                 struct verdict *verdict, struct error *error)
+{
+    return explain_job(rules, paths, parallel_workers(), meter, verdict, error);
+}
+
+bool job_explain_on_one_core(struct rules *rules, char *const *paths, struct meter *meter,
+                             struct verdict *verdict, struct error *error)
+{
+    return explain_job(rules, paths, 1, meter, verdict, error);
 }

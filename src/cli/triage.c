@@ -23,41 +23,67 @@ static void list_jobs(char *const *operands, struct strings *jobs)
     }
 }
 
-/* Slurm's NAME.err and NAME.out are one job. Takes the partner out of the list. */
-static char *take_partner(struct strings *jobs, size_t index)
-{
-    const char *path = jobs->items[index];
-    if (!text_ends(path, ".err") && !text_ends(path, ".out"))
-        return NULL;
-    AUTO_FREE char *wanted =
-        text_format("%.*s%s", (int)strlen(path) - 3, path, text_ends(path, ".err") ? "out" : "err");
-    for (size_t i = index + 1; i < jobs->count; i++) {
-        if (text_equal(jobs->items[i], wanted))
-            return steal(jobs->items[i]);
-    }
-    return NULL;
-}
+struct job {
+    char *paths[3]; /* borrowed, and NULL-terminated */
+    struct verdict verdict;
+    char *trouble; /* why there is no verdict, or NULL */
+};
 
-static void read_jobs(struct rules *rules, struct strings *jobs, struct triage *triage)
+struct work {
+    struct rules *rules;
+    struct meter meter;
+    VEC(struct job) jobs;
+};
+
+/* Slurm's NAME.err and NAME.out are one job. */
+static void pair_files(const struct strings *paths, struct work *work)
 {
-    struct meter meter = meter_start();
-    meter.jobs = jobs->count;
-    for (size_t i = 0; i < jobs->count; meter.jobs_done = ++i) {
-        if (!jobs->items[i])
-            continue;
-        AUTO_FREE char *partner = take_partner(jobs, i);
-        struct verdict verdict;
-        struct error error;
-        if (job_explain(rules, (char *[]){jobs->items[i], partner, NULL}, &meter, &verdict,
-                        &error)) {
-            triage_add(triage, jobs->items[i], verdict);
+    json_auto_t *awaited = json_object();
+    vec_each(path, paths) {
+        const json_t *partner = json_object_get(awaited, *path);
+        if (partner) {
+            work->jobs.items[json_integer_value(partner)].paths[1] = *path;
+            json_object_del(awaited, *path);
             continue;
         }
-        meter_clear(&meter);
-        command_fail("%s", error.message);
-        strings_add(&triage->unreadable, error.message);
+        if (text_ends(*path, ".err") || text_ends(*path, ".out")) {
+            AUTO_FREE char *other = text_format("%.*s%s", (int)strlen(*path) - 3, *path,
+                                                text_ends(*path, ".err") ? "out" : "err");
+            json_object_set_new_nocheck(awaited, other, json_integer((json_int_t)work->jobs.count));
+        }
+        vec_push(&work->jobs, (struct job){.paths = {*path}});
     }
-    meter_clear(&meter);
+}
+
+static void read_job(void *context, size_t index, size_t worker)
+{
+    struct work *work = context;
+    struct job *job = &work->jobs.items[index];
+    struct error error;
+    if (job_explain_on_one_core(rules_of_worker(work->rules, worker), job->paths, &work->meter,
+                                &job->verdict, &error))
+        verdict_forget_why(&job->verdict);
+    else
+        job->trouble = text_copy(error.message);
+    meter_count_job(&work->meter);
+}
+
+static void read_jobs(struct rules *rules, const struct strings *paths, struct triage *triage)
+{
+    struct work work = {rules, .meter = meter_start()};
+    pair_files(paths, &work);
+    work.meter.jobs = work.jobs.count;
+    parallel_run(work.jobs.count, parallel_workers(), read_job, &work);
+    meter_clear(&work.meter);
+    vec_each(job, &work.jobs) {
+        if (job->trouble) {
+            command_fail("%s", job->trouble);
+            strings_adopt(&triage->unreadable, job->trouble);
+        } else {
+            triage_add(triage, job->paths[0], job->verdict);
+        }
+    }
+    vec_free(&work.jobs);
     triage_finish(triage);
 }
 

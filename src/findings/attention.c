@@ -9,8 +9,8 @@ enum {
     /* A warning that keeps coming is routine output. */
     WARNINGS_WATCHED = 2,
     /*
-     * So much is read in full for repeats that end no process. After that they get only a short look
-     * now and then, each a sixteenth of the way so far after the last.
+     * So much is read in full for repeats that end no process. After that they get only a short
+     * look now and then, each a sixteenth of the way so far after the last.
      */
     REPEATS_BYTES = 1024 * 1024,
     LOOK_BYTES = 8 * 1024,

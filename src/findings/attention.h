@@ -7,15 +7,16 @@
 #include "findings/finding.h"
 #include "log/skimmer.h"
 
-/* Set `scanner`, and `read` and `context` of `skipped`; zero the rest. Then call attention_start(). */
+/* Set `scanner`, and `read` and `context` of `skipped`; zero the rest. Then call attention_start().
+ */
 struct attention {
     struct scanner *scanner;
     /* Keeps the last lines that were passed over to save time, and reads them where they matter. */
     struct skimmer skipped;
-    int64_t spent;     /* bytes read in full for the sake of repeats */
+    int64_t spent;          /* bytes read in full for the sake of repeats */
     int64_t watched_before; /* by the scanner, at the last finding */
-    int64_t fruitless; /* lines, read only for a literal, since one of them showed progress */
-    int64_t next_look; /* the offset of the next short look; 0 while none is owed */
+    int64_t fruitless;      /* lines, read only for a literal, since one of them showed progress */
+    int64_t next_look;      /* the offset of the next short look; 0 while none is owed */
 };
 
 /* At the start of a log, or of a part of it. */

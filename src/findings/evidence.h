@@ -34,6 +34,7 @@ struct evidence {
     bool live;              /* that log is fed as the job writes it */
     /* Of that log, and of the closed one that printed most; or NULL. Ask through losses.h. */
     struct loss_reader *open_losses, *losses;
+    bool has_long_curve; /* a closed log had many losses */
     enum ending ending;
     VEC(struct origin) processes; /* those whose rank is known together with their host or pid */
     struct roster roster;

@@ -315,8 +315,8 @@ static bool on_skipped_line(void *context, const struct raw_line *line)
         return false;
     AUTO_BUF text = {0};
     terminal_clean(&text, line->text, line->length);
-    struct segment segment = {
-        .place = {ORIGIN_UNKNOWN, line->number, line->offset, line->offset + (int64_t)line->length}};
+    struct segment segment = {.place = {ORIGIN_UNKNOWN, line->number, line->offset,
+                                        line->offset + (int64_t)line->length}};
     segment.text = skip_spaces(prefix_strip(buf_text(&text), &segment.place.origin));
     return note_progress(intake, &segment, strlen(segment.text));
 }
@@ -333,11 +333,10 @@ struct intake *intake_new(struct evidence *evidence, const struct origin *origin
                                        .deliver = on_raw_line,
                                        .pass = on_raw_lines,
                                        .context = intake};
-    evidence->open_losses =
-        loss_reader_new(origin, evidence->live, losses_latest(evidence).readings < CURVE_POINTS);
+    evidence->open_losses = loss_reader_new(origin, evidence->live, !evidence->has_long_curve);
     intake->reader = reader_new((struct reader_sink){on_line, on_chain, intake}, origin);
-    intake->attention = (struct attention){
-        &intake->scanner, .skipped = {.read = on_skipped_line, .context = intake}};
+    intake->attention = (struct attention){&intake->scanner,
+                                           .skipped = {.read = on_skipped_line, .context = intake}};
     attention_start(&intake->attention);
     return intake;
 }

@@ -17,13 +17,13 @@ struct loss_reader {
     bool out_of_order; /* the losses waited in a buffer, while bars and loggers' lines did not */
 
     struct buf line;
-    double heading_epoch; /* from a line such as "Epoch 3/10", or -1 */
-    int64_t skipped;      /* bytes, before the last line that was read */
-    int other_lines;      /* that were looked at since the last loss */
+    double heading_epoch;   /* from a line such as "Epoch 3/10", or -1 */
+    int64_t skipped;        /* bytes, before the last line that was read */
+    int other_lines;        /* that were looked at since the last loss */
     uint32_t wordless[128]; /* the shapes of such lines that had no word that matters */
-    int skips;            /* of a scaler, that were gone back to */
-    bool saw_bar;         /* since the last loss */
-    struct reading held;  /* one of Trainer's, until the bar after it gives its step */
+    int skips;              /* of a scaler, that were gone back to */
+    bool saw_bar;           /* since the last loss */
+    struct reading held;    /* one of Trainer's, until the bar after it gives its step */
     struct buf held_text;
 };
 

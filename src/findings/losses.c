@@ -164,7 +164,15 @@ void losses_conclude(struct evidence *evidence, struct loss_reader *reader,
         found[warning] = shown.sighting ? make_finding(evidence, &shown) : (struct finding){0};
         json_decref(shown.sighting);
     }
+    losses_keep_richer(evidence, reader);
+}
+
+void losses_keep_richer(struct evidence *evidence, struct loss_reader *reader)
+{
     const struct loss_reader *kept = evidence->losses;
+    if (!reader)
+        return;
+    evidence->has_long_curve |= reader->series.readings >= CURVE_POINTS;
     bool richer = kept ? reader->series.readings > kept->series.readings : reader->latest.line > 0;
     loss_reader_free(richer ? evidence->losses : reader);
     evidence->losses = richer ? reader : evidence->losses;

@@ -38,6 +38,8 @@ json_t *losses_sighting(const struct evidence *evidence, enum losses_warning war
 /* For the intake: what a log that has ended shows, as findings. Takes the reader. */
 void losses_conclude(struct evidence *evidence, struct loss_reader *reader,
                      struct finding found[static LOSSES_WARNING_COUNT]);
+/* Takes over the reader of a closed log, or NULL, and keeps it if it has read most. */
+void losses_keep_richer(struct evidence *evidence, struct loss_reader *reader);
 /*
  * For the reasoner, once the logs are closed: leaves one finding where both a log and a record's
  * events tell of a warning, and none where the job has recovered since the event.

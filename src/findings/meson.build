@@ -9,6 +9,7 @@ findings_sources = files(
   'intake.c',
   'loss_reader.c',
   'losses.c',
+  'many_logs.c',
   'moment.c',
   'nan_watch.c',
   'order.c',

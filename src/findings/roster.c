@@ -19,6 +19,14 @@ void roster_add(struct roster *roster, const struct origin *origin)
     *owner = *owner == NO_OWNER || *owner == origin->rank ? origin->rank : SEVERAL_OWNERS;
 }
 
+void roster_add_all(struct roster *roster, const struct roster *other)
+{
+    rank_set_add_all(&roster->ranks, &other->ranks);
+    rank_set_add_all(&roster->tasks, &other->tasks);
+    vec_each(owner, &other->owners)
+        vec_push(&roster->owners, *owner);
+}
+
 /* The number that `name` has where `model` has its own at `at`; or -1 if they differ elsewhere. */
 static int64_t number_in_place(const char *name, const char *model, size_t at)
 {

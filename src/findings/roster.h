@@ -15,6 +15,8 @@ struct roster {
 void roster_open(struct roster *roster);
 /* Takes who wrote a line of it. */
 void roster_add(struct roster *roster, const struct origin *origin);
+/* Takes the logs of another roster, as the next ones. */
+void roster_add_all(struct roster *roster, const struct roster *other);
 /*
  * Where worker-0.out is rank 0's and worker-1.out is rank 1's, worker-2.out is rank 2's, though it
  * may be empty. `names` are the logs', in the order of opening; `world_size` is -1 where unknown.

@@ -87,11 +87,16 @@ static void hand_over(struct findings *findings, size_t earlier, struct finding 
     vec_push(&findings->all, finding);
 }
 
+void tally_hand_over(struct findings *job, struct finding **findings, size_t count)
+{
+    size_t earlier = job->all.count;
+    for (size_t i = 0; i < count; i++)
+        hand_over(job, earlier, findings[i]);
+}
+
 void tally_finish(struct tally *tally, const struct place *end)
 {
     timeline_settle(&tally->timeline, end, tally->findings.items, tally->findings.count);
-    size_t earlier = tally->job->all.count;
-    vec_each(finding, &tally->findings)
-        hand_over(tally->job, earlier, *finding);
+    tally_hand_over(tally->job, tally->findings.items, tally->findings.count);
     vec_free(&tally->findings);
 }

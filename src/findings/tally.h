@@ -18,7 +18,7 @@ struct tally {
 
 struct tallied {
     struct finding *finding; /* NULL where there is no room for another */
-    bool is_new; /* the log has had none like it */
+    bool is_new;             /* the log has had none like it */
     bool first; /* the occurrence is now its first, whose details are to be filled in */
 };
 
@@ -26,5 +26,7 @@ struct tallied {
 struct tallied tally_add(struct tally *tally, struct finding seen, int64_t sequence);
 /* Takes a whole finding that is known to have held until the log's last loss. */
 void tally_add_lasting(struct tally *tally, struct finding whole);
+/* Gives a job the settled findings of its next log. */
+void tally_hand_over(struct findings *job, struct finding **findings, size_t count);
 /* Settles the findings against the log's `end`, and hands them to the job. */
 void tally_finish(struct tally *tally, const struct place *end);

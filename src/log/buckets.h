@@ -1,6 +1,6 @@
 /*
- * Shares the short windows out among a sieve's eight buckets. Windows in one bucket also let through
- * any mixture of their bytes, so which of them go together is learnt from the log.
+ * Shares the short windows out among a sieve's eight buckets. Windows in one bucket also let
+ * through any mixture of their bytes, so which of them go together is learnt from the log.
  */
 #pragma once
 

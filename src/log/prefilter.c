@@ -226,7 +226,8 @@ static uint64_t by_byte(uint64_t bits)
     return (bits | bits << 3) & 0x1111111111111111U;
 }
 
-/* Takes most mixtures out of a chunk's short windows, which may be many, with no branch for each. */
+/* Takes most mixtures out of a chunk's short windows, which may be many, with no branch for each.
+ */
 static uint64_t drop_mixtures(struct prefilter *prefilter, const char *chunk, uint64_t windows)
 {
     uint64_t kept = 0;
@@ -239,7 +240,8 @@ static uint64_t drop_mixtures(struct prefilter *prefilter, const char *chunk, ui
         dropped += !possible;
     }
     if (dropped)
-        buckets_note_mixtures(&prefilter->buckets, chunk + __builtin_ctzll(windows ^ kept), dropped);
+        buckets_note_mixtures(&prefilter->buckets, chunk + __builtin_ctzll(windows ^ kept),
+                              dropped);
     return kept;
 }
 
@@ -250,7 +252,8 @@ static bool scan_chunks(const struct scan *scan, const char *from, const char *c
     size_t count = scan->prefilter->sieve->sift(&scan->prefilter->tables, copy, chunks, found);
     for (const struct sieve_candidate *chunk = found; chunk < found + count; chunk++) {
         uint64_t longs = by_byte(chunk->long_windows);
-        uint64_t shorts = drop_mixtures(scan->prefilter, copy + chunk->offset, chunk->short_windows);
+        uint64_t shorts =
+            drop_mixtures(scan->prefilter, copy + chunk->offset, chunk->short_windows);
         for (uint64_t left = longs | shorts; left; left &= left - 1) {
             size_t bit = (size_t)__builtin_ctzll(left);
             if (chunk->offset + bit >= (size_t)(scan->end - from))

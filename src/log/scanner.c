@@ -60,8 +60,7 @@ static void offer(struct scanner *scanner, const char *text, size_t length, bool
 {
     bool watched = length && watching(scanner);
     scanner->watched += watched ? (int64_t)length : 0;
-    if (length &&
-        (watched || known_hit || prefilter_find(scanner->prefilter, text, length))) {
+    if (length && (watched || known_hit || prefilter_find(scanner->prefilter, text, length))) {
         struct raw_line line = {text, length, scanner->newlines + 1, scanner->offset};
         scanner->deliver(scanner->context, &line);
     }
@@ -127,7 +126,8 @@ static const char *next_hit(struct scanner *scanner, struct hits *hits, const ch
         hits->next++;
     if (hits->next == hits->count && !hits->complete) {
         hits->next = hits->count = 0;
-        hits->complete = !prefilter_scan(scanner->prefilter, at, (size_t)(end - at), keep_hit, hits);
+        hits->complete =
+            !prefilter_scan(scanner->prefilter, at, (size_t)(end - at), keep_hit, hits);
     }
     return hits->next < hits->count ? hits->items[hits->next] : end;
 }

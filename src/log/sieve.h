@@ -11,7 +11,7 @@
 enum {
     SIEVE_CHUNK = 64,
     SIEVE_CHUNKS_MAX = 64, /* in one call of `sift` */
-    SIEVE_READ_AHEAD = 4, /* bytes read past the last chunk */
+    SIEVE_READ_AHEAD = 4,  /* bytes read past the last chunk */
     SIEVE_LONG_WINDOW = 8,
     SIEVE_SHORT_WINDOW = 4,
     SIEVE_STRIDE = 4, /* between long windows */
@@ -27,7 +27,8 @@ enum {
 struct sieve_tables {
     uint32_t words[1 << SIEVE_WORD_BITS]; /* the Bloom filter */
     uint32_t mix_low, mix_high;           /* odd factors for the two halves of a window */
-    /* For each byte of a short window, the buckets that it fits: by its value, or by parts of it. */
+    /* For each byte of a short window, the buckets that it fits: by its value, or by parts of it.
+     */
     uint8_t bytes[SIEVE_SHORT_WINDOW][256];
     uint8_t low_six_bits[SIEVE_SHORT_WINDOW][64];
     uint8_t low_nibbles[SIEVE_SHORT_WINDOW][16], high_nibbles[SIEVE_SHORT_WINDOW][16];

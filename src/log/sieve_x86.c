@@ -72,9 +72,9 @@ AVX2 static inline __m256i buckets_avx2(const struct sieve_tables *tables, const
 
 AVX2 static inline uint64_t short_avx2(const struct sieve_tables *tables, const char *at)
 {
-    __m256i buckets =
-        _mm256_and_si256(_mm256_and_si256(buckets_avx2(tables, at, 0), buckets_avx2(tables, at, 1)),
-                         _mm256_and_si256(buckets_avx2(tables, at, 2), buckets_avx2(tables, at, 3)));
+    __m256i buckets = _mm256_and_si256(
+        _mm256_and_si256(buckets_avx2(tables, at, 0), buckets_avx2(tables, at, 1)),
+        _mm256_and_si256(buckets_avx2(tables, at, 2), buckets_avx2(tables, at, 3)));
     return ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(buckets, _mm256_setzero_si256()));
 }
 
@@ -171,9 +171,6 @@ const struct sieve *sieve_vector_at(size_t index)
     /* BF16 tells Sapphire Rapids and Zen 4 from Ice Lake, whose microcode makes gathers slow. */
     bool wide = __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512bw") &&
                 __builtin_cpu_supports("avx512bf16");
-#ifdef NO512
-    wide = false;
-#endif
     index += !wide;
     return index < 2 && __builtin_cpu_supports("avx2") ? &sieves[index] : NULL;
 }

@@ -185,8 +185,7 @@ static const char *skip_to_break(const char *at, const char *end)
     for (; end - at >= LANES + 2; at += LANES) {
         lanes a = lanes_load(at), b = lanes_load(at + 1), c = lanes_load(at + 2);
         lanes capital = ((a >= 'D') & (a <= 'F')) | (a == 'O') | (a == 'T');
-        lanes found = (capital & (b >= 'a')) |
-                      ((a == 't') & (b == 'e') & (c == 'r')) |
+        lanes found = (capital & (b >= 'a')) | ((a == 't') & (b == 'e') & (c == 'r')) |
                       ((((a == 'w') & (b == 'h')) | ((a == 'f') & (b == 'r'))) & (c == 'a'));
         if (lanes_any(found))
             return at + lanes_first(found);

@@ -186,7 +186,8 @@ struct match match_text(struct rules *rules, const struct subject *subject, stru
     hits.count = 0;
     prefilter_scan(rules->lookup, subject->text, subject->length, collect, &hits);
     sort_hits(&hits);
-    const struct rule *introduction = is_familiar(&hits, context) ? NULL : take_context(&hits, context);
+    const struct rule *introduction =
+        is_familiar(&hits, context) ? NULL : take_context(&hits, context);
     struct match general = find_best(&hits, context, false);
     struct match incident = find_best(&hits, context, true);
     if (general.rule && context->wins && general.end - general.start >= DISTINCTIVE_BYTES)
@@ -272,6 +273,16 @@ void context_add(struct context *context, const struct rule *rule)
         json_get_count(context->facts, "world_size"))
         json_object_del(context->facts, "world_size");
     facts_add_groups(context->facts, &rule->regex);
+}
+
+void context_copy(struct context *context, const struct context *other, const struct rules *rules)
+{
+    context_free(context);
+    *context = (struct context){.facts = json_deep_copy(other->facts)};
+    vec_each(tag, &other->tags)
+        strings_add(&context->tags, *tag);
+    vec_each(sign, &other->satisfied)
+        vec_push(&context->satisfied, rules_same(rules, *sign));
 }
 
 void context_free(struct context *context)

@@ -55,4 +55,6 @@ struct rule *match_progress(struct rules *rules, const char *text, size_t length
 
 /* Takes a context sign's tag, and the groups of its last match. */
 void context_add(struct context *context, const struct rule *rule);
+/* Replaces `context` with what another worker knows, in terms of its own `rules`. */
+void context_copy(struct context *context, const struct context *other, const struct rules *rules);
 void context_free(struct context *context);

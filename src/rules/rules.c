@@ -92,23 +92,59 @@ static void build_prefilters(struct rules *rules)
     vec_free(&looked_up);
 }
 
-bool rules_load(struct rules *rules, char *const *folders, struct error *error)
+static bool load_built_in(struct rules *rules, struct error *error)
 {
     for (const struct tree *tree = builtin_trees; tree->path; tree++) {
         if (!schema_read(rules, tree, false, error))
             return false;
     }
-    for (; folders && *folders; folders++) {
-        if (!load_folder(rules, *folders, error))
-            return false;
+    return true;
+}
+
+static void finish_loading(struct rules *rules)
+{
+    vec_each(rule, &rules->all) {
+        if ((*rule)->event)
+            vec_push(&rules->events, *rule);
     }
     rules->any_exception = rules_event(rules, "any-exception");
     rules->cut_traceback = rules_event(rules, "cut-traceback");
     build_prefilters(rules);
+}
+
+bool rules_load(struct rules *rules, char *const *folders, struct error *error)
+{
+    if (!load_built_in(rules, error))
+        return false;
+    for (; folders && *folders; folders++) {
+        if (!load_folder(rules, *folders, error))
+            return false;
+    }
+    finish_loading(rules);
     return true;
 }
 
-void rules_free(struct rules *rules)
+struct rules *rules_of_worker(struct rules *rules, size_t worker)
+{
+    if (!worker || rules->copies[worker])
+        return worker ? rules->copies[worker] : rules;
+    /* The same trees have been read once, so nothing can be wrong with them. */
+    struct rules *copy = mem_alloc(sizeof *copy);
+    struct error none;
+    load_built_in(copy, &none);
+    vec_each(tree, &rules->site_trees)
+        schema_read(copy, tree, true, &none);
+    finish_loading(copy);
+    copy->entry_left_out = rules->entry_left_out;
+    return rules->copies[worker] = copy;
+}
+
+const struct rule *rules_same(const struct rules *rules, const struct rule *rule)
+{
+    return rule ? rules->all.items[rule->index] : NULL;
+}
+
+static void free_one(struct rules *rules)
 {
     vec_each(rule, &rules->all) {
         regex_free(&(*rule)->regex);
@@ -122,17 +158,28 @@ void rules_free(struct rules *rules)
     }
     vec_each(tree, &rules->site_trees)
         tree_free(tree);
-    vec_each(memory, &rules->allocations)
+    vec_each(memory, &rules->blocks)
         free(*memory);
     prefilter_free(rules->scan);
     prefilter_free(rules->lookup);
     vec_free(&rules->causes);
     vec_free(&rules->all);
     vec_free(&rules->progress);
+    vec_free(&rules->events);
     vec_free(&rules->owners);
     vec_free(&rules->literal_lengths);
     vec_free(&rules->site_trees);
-    vec_free(&rules->allocations);
+    vec_free(&rules->blocks);
+}
+
+void rules_free(struct rules *rules)
+{
+    for (size_t i = 0; i < countof(rules->copies); i++) {
+        if (rules->copies[i])
+            free_one(rules->copies[i]);
+        free(rules->copies[i]);
+    }
+    free_one(rules);
     *rules = (struct rules){0};
 }
 
@@ -155,9 +202,9 @@ const char *rules_nearest_id(const struct rules *rules, const char *typed)
 
 struct rule *rules_event(const struct rules *rules, const char *event)
 {
-    for (size_t i = rules->all.count; i-- > 0;) {
-        if (text_equal(rules->all.items[i]->event, event))
-            return rules->all.items[i];
+    for (size_t i = rules->events.count; i-- > 0;) {
+        if (text_equal(rules->events.items[i]->event, event))
+            return rules->events.items[i];
     }
     return NULL;
 }

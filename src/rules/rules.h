@@ -1,6 +1,7 @@
 /* What rerail knows: causes and the rules that find them. docs/rules.md describes each field. */
 #pragma once
 
+#include "base/parallel.h"
 #include "base/regex.h"
 #include "base/vec.h"
 #include "log/prefilter.h"
@@ -118,7 +119,7 @@ struct rule {
 struct rules {
     VEC(struct cause *) causes;
     VEC(struct rule *) all;
-    VEC(struct rule *) progress;
+    VEC(struct rule *) progress, events;
     struct rule *any_exception, *cut_traceback; /* for what no other rule matches */
     /* Finds the lines worth reading. */
     struct prefilter *scan;
@@ -127,7 +128,9 @@ struct rules {
     VEC(struct rule *) owners;
     VEC(size_t) literal_lengths;
     VEC(struct tree) site_trees;
-    VEC(void *) allocations;
+    VEC(char *) blocks; /* which hold the causes and rules */
+    size_t room;        /* at the start of the last */
+    struct rules *copies[PARALLEL_WORKERS_MAX];
     /* An entry of the table of precedence to pass over, by which a test shows that it matters. */
     const char *entry_left_out;
 };
@@ -137,6 +140,10 @@ struct rules {
 /* Loads the built-in rules and those of `folders`, a NULL-terminated array or NULL. */
 bool rules_load(struct rules *rules, char *const *folders, struct error *error);
 void rules_free(struct rules *rules);
+/* Matching changes rules, so each worker has its own. They last as long as `rules` do. */
+struct rules *rules_of_worker(struct rules *rules, size_t worker);
+/* The rule that is the same as this one of another worker's. NULL gives NULL. */
+const struct rule *rules_same(const struct rules *rules, const struct rule *rule);
 
 struct cause *rules_cause(const struct rules *rules, const char *id);
 const char *rules_nearest_id(const struct rules *rules, const char *typed);

@@ -48,11 +48,18 @@ static bool PRINTF(3)
     return error_set(reading->error, "%s:%u: %s", reading->tree->path, node->line, reason.data);
 }
 
+/* Thousands of small pieces are freed together, so they are cut from a few blocks. */
 static void *allocate(struct reading *reading, size_t count, size_t size)
 {
-    void *memory = mem_alloc(count * size);
-    vec_push(&reading->rules->allocations, memory);
-    return memory;
+    enum { BLOCK = 64 * 1024, ALIGN = _Alignof(max_align_t) };
+    struct rules *rules = reading->rules;
+    size_t wanted = (count * size / ALIGN + (count * size % ALIGN || !count)) * ALIGN;
+    if (wanted > rules->room) {
+        rules->room = MAX(wanted, BLOCK);
+        vec_push(&rules->blocks, mem_alloc(rules->room));
+    }
+    rules->room -= wanted;
+    return rules->blocks.items[rules->blocks.count - 1] + rules->room;
 }
 
 static const char *scalar(const struct reading *reading, const struct node *node)
