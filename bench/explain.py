@@ -1,9 +1,10 @@
-"""Measures what `rerail explain` costs, beside two searches of the same log."""
+"""Measures what `rerail explain` costs, beside a search of the same log, and on two cores."""
 
 from __future__ import annotations
 
 import argparse
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -12,27 +13,14 @@ import tempfile
 import time
 from pathlib import Path
 from resource import RUSAGE_CHILDREN, getrusage
-from typing import Any, Iterable
+from typing import Any, Callable, Iterable
 
 import logs
-import yaml  # type: ignore[import-untyped]
 
 ROOT = Path(__file__).resolve().parent.parent
-EXPLAIN = [str(ROOT / "build" / "rerail"), "explain", "--format", "json"]
+RERAIL = str(ROOT / "build" / "rerail")
+EXPLAIN = [RERAIL, "explain", "--format", "json"]
 WORDS = "error|exception|traceback|killed|timeout"
-
-
-def searched_strings() -> list[str]:
-    """The literals that rerail itself searches a log for."""
-    strings: list[str] = []
-    for path in sorted((ROOT / "rules").glob("*.yaml")):
-        file = yaml.safe_load(path.read_text())
-        rules = [rule for cause in file.get("causes", []) for rule in cause.get("rules", [])]
-        for rule in rules + file.get("signs", []):
-            if rule.get("only") != "exception" and rule.get("role") not in ("context", "benign"):
-                text = rule.get("text", [])
-                strings += [text] if isinstance(text, str) else text
-    return strings
 
 
 def cpu_seconds(command: list[str]) -> float:
@@ -59,18 +47,51 @@ def explain(log: Path) -> tuple[Any, str]:
     )
 
 
-def compare(log: Path, strings: Path, rounds: int) -> None:
-    commands = {
-        "rerail explain": [*EXPLAIN, str(log)],
-        "rg -c -F -f STRINGS": ["rg", "-c", "-F", "-f", str(strings), str(log)],
-        "rg -ci WORDS": ["rg", "-ci", WORDS, str(log)],
-    }
-    # In turns, so that a busy machine slows all three alike.
-    turns = [[cpu_seconds(command) for command in commands.values()] for _ in range(rounds)]
-    medians = [statistics.median(times) for times in zip(*turns)]
-    print(f"CPU time for {log.stat().st_size / logs.MB:.0f} MB, median of {rounds}")
-    for name, seconds in zip(commands, medians):
-        print(f"  {name:28}{seconds:6.3f} s   rerail takes {medians[0] / seconds:.2f} of that")
+def in_turns(rounds: int, *measures: Callable[[], float]) -> list[float]:
+    """Their medians. A busy machine then slows them all alike."""
+    turns = [[measure() for measure in measures] for _ in range(rounds)]
+    return [statistics.median(times) for times in zip(*turns)]
+
+
+def check_verdict(cause: Any) -> None:
+    if (cause["id"], cause["rank"]) != ("gpu-memory.exhausted", logs.CULPRIT):
+        sys.exit(f"the verdict is wrong: {cause['id']} on rank {cause['rank']}")
+
+
+def against_search(name: str, log: Path, rounds: int) -> None:
+    ours, search = in_turns(
+        rounds,
+        lambda: cpu_seconds([*EXPLAIN, str(log)]),
+        lambda: cpu_seconds(["rg", "-ci", WORDS, str(log)]),
+    )
+    print(f"  {name:28}{ours:6.3f} s against {search:.3f} s: {ours / search:.2f}")
+
+
+def time_newlines(log: Path, other: Path, rounds: int) -> None:
+    logs.write(log, logs.newlines(other.stat().st_size))
+    empty, usual = in_turns(
+        rounds,
+        lambda: cpu_seconds([*EXPLAIN, str(log)]),
+        lambda: cpu_seconds([*EXPLAIN, str(other)]),
+    )
+    log.unlink()
+    print(f"  {'nothing but newlines':28}{empty:6.3f} s, {empty / usual:.2f} of the log above")
+
+
+def against_one_core(name: str, command: list[str], rounds: int) -> None:
+    cores = sorted(os.sched_getaffinity(0))[:2]
+    outputs = set()
+
+    def seconds_on(some: list[int]) -> float:
+        start = time.perf_counter()
+        pinned = ["taskset", "-c", ",".join(map(str, some)), *command]
+        outputs.add(subprocess.run(pinned, stdout=subprocess.PIPE).stdout)
+        return time.perf_counter() - start
+
+    two, one = in_turns(rounds, lambda: seconds_on(cores), lambda: seconds_on(cores[:1]))
+    print(f"  {name:28}{two:6.3f} s against {one:.3f} s: {two / one:.2f}")
+    if len(outputs) != 1:
+        sys.exit("the output depends on the cores")
 
 
 def time_small_log(log: Path) -> None:
@@ -89,11 +110,36 @@ def report(name: str, log: Path, pieces: Iterable[bytes]) -> Any:
     return cause
 
 
+def time_large_logs(folder: Path, given: Path | None, rounds: int) -> None:
+    print(f"CPU time against rg -ci '{WORDS}', medians of {rounds}")
+    log = folder / "large.log"
+    for name, job in (
+        ("300 MB of progress bars", logs.job_of_bars),
+        ("300 MB of warnings", logs.job_of_warnings),
+        ("300 MB from 512 ranks", logs.cluster_job),
+    ):
+        check_verdict(explain(logs.write(log, job(300 * logs.MB)))[0])
+        against_search(name, log, rounds)
+    if given:
+        print(f"  {given.name:28}{explain(given)[1]}")
+        against_search(given.name, given, rounds)
+    time_newlines(folder / "empty.log", given or log, rounds)
+    log.unlink()
+
+
+def time_cores(folder: Path, rounds: int) -> None:
+    print(f"Wall time on two cores against one, medians of {rounds}")
+    ranks = logs.write_rank_logs(folder / "ranks", 300 * logs.MB)
+    check_verdict(explain(ranks)[0])
+    against_one_core("512 logs, 300 MB in all", [*EXPLAIN, str(ranks)], rounds)
+    jobs = logs.write_jobs(folder / "jobs", 10_000)
+    against_one_core("triage of 10,000 jobs", [RERAIL, "triage", str(jobs)], rounds)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--log", type=Path, help="time this log, not one of its own")
-    parser.add_argument("--strings", type=Path, help="for rg -F -f; else the rules' literals")
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--log", type=Path, help="time this log too")
+    parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()
     for tool in ("rg", "time"):
         if not shutil.which(tool):
@@ -101,18 +147,13 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder, "job.log")
-        strings = Path(folder, "strings.txt")
-        strings.write_text("\n".join(searched_strings()) + "\n")
-        log = options.log or logs.write(scratch, logs.cluster_job(300 * logs.MB))
-        compare(log, options.strings or strings, options.rounds)
-        print(f"  {'its verdict':28}{explain(log)[1]}")
+        time_large_logs(Path(folder), options.log, options.rounds)
         time_small_log(logs.write(scratch, logs.fifty_lines()))
+        time_cores(Path(folder), max(1, options.rounds // 3))
 
         print("Time and peak memory")
-        for name, size in (("300 MB", 300), ("3 GB", 3000)):
-            cause = report(f"{name} from 512 ranks", scratch, logs.cluster_job(size * logs.MB))
-            if (cause["id"], cause["rank"]) != ("gpu-memory.exhausted", logs.CULPRIT):
-                sys.exit("that verdict is wrong")
+        check_verdict(report("3 GB from 512 ranks", scratch, logs.cluster_job(3000 * logs.MB)))
+        report("3 GB of newlines", scratch, logs.newlines(3000 * logs.MB))
         report("a 200 MB line of filler", scratch, logs.line_of_filler(200 * logs.MB))
         report("a 200 MB line of errors", scratch, logs.line_of_errors(200 * logs.MB))
         report("a 200 MB line of frames", scratch, logs.line_of_frames(200 * logs.MB))

@@ -67,7 +67,7 @@ def cluster_job(size: float) -> Iterator[bytes]:
     """One of 512 ranks runs out of GPU memory, late in the log, and the rest time out."""
     rng = random.Random(7)
     yield from repeated(training(rng), size * 0.9)
-    yield "".join(f"{CULPRIT}: [rank{CULPRIT}]: {line}\n" for line in CRASH.splitlines()).encode()
+    yield b"".join(b"%d: %s" % (CULPRIT, line) for line in crash_of(CULPRIT).splitlines(True))
     others = (rank for rank in range(RANKS) if rank != CULPRIT)
     yield from repeated(waiting(rng, others), size * 0.1)
 
