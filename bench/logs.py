@@ -91,7 +91,7 @@ def bars(rng: random.Random) -> Iterator[str]:
 HARMLESS = {
     f"{TORCH}/utils/checkpoint.py:87: UserWarning: pass use_reentrant explicitly\n"
     "{rank:3}:   warnings.warn(": 30,
-    "/srv/lm/model.py:{number}: FutureWarning: `torch.cuda.amp.autocast(args...)` is deprecated": 20,
+    "/srv/lm/model.py:{number}: FutureWarning: `torch.cuda.amp.autocast` is deprecated": 20,
     "2026-05-11 03:10:{second:02},{number:03} WARNING sample {number} is too long and was cut": 20,
     "[rank{rank}]:W0511 03:10:{second:02}.{number:06} torch/_dynamo/convert_frame.py:{number}] "
     "torch._dynamo hit config.recompile_limit (8)": 15,

@@ -9,6 +9,12 @@ enum { STRAYS_IN_FRAMES = 60, STRAYS_BEFORE_LINK = 40, BROKEN_FRAME_MAX = 1024 }
 /* How far an announcement such as "Exception ignored in" may stand before its traceback. */
 enum { ASIDE_LINES_MAX = 200 };
 
+bool assembler_is_blank(const struct assembler *assembler)
+{
+    return assembler->phase == PHASE_IDLE && !assembler->aside_line && !assembler->coming_rank &&
+           !assembler->broken_frame.length && !assembler->frame_indent;
+}
+
 void assembler_flush(struct assembler *assembler)
 {
     struct chain *chain = &assembler->chain;

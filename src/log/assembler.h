@@ -44,6 +44,8 @@ struct assembler {
 /* Whether an exception that begins in the middle of this segment would end a traceback. */
 bool assembler_awaits_exception(const struct assembler *assembler, const struct segment *segment);
 enum line_kind assembler_add(struct assembler *assembler, const struct segment *segment);
+/* Whether nothing that it was given bears on the next line. */
+bool assembler_is_blank(const struct assembler *assembler);
 /* Delivers what is being assembled. */
 void assembler_flush(struct assembler *assembler);
 /* The same, at the end of the log. */

@@ -39,6 +39,8 @@ struct prefilter {
     struct sieve_tables tables;
     uint32_t chains[1 << SIEVE_WORD_BITS];
     bool has_short[1 << SIEVE_WORD_BITS]; /* whether a chain has a short window */
+    /* A second Bloom filter, which spares most collisions a walk through cold memory. */
+    uint64_t has_long[1 << 10];
     VEC(struct literal) literals;
     VEC(struct window) windows;
     struct buckets buckets;
@@ -67,6 +69,11 @@ static uint32_t offset_count(const struct literal *literal)
     return MIN(literal->length - literal->size + 1, OFFSETS);
 }
 
+static uint16_t second_hash(uint32_t hash)
+{
+    return hash * 0x9e3779b1U >> 16;
+}
+
 static inline uint32_t add_window(struct prefilter *prefilter, uint32_t index, uint8_t offset,
                                   uint8_t size)
 {
@@ -83,6 +90,7 @@ static void build_tables(struct prefilter *prefilter)
     struct sieve_tables *tables = &prefilter->tables;
     memset(tables->words, 0, sizeof tables->words);
     memset(prefilter->chains, 0, sizeof prefilter->chains);
+    memset(prefilter->has_long, 0, sizeof prefilter->has_long);
     memset(prefilter->has_short, 0, sizeof prefilter->has_short);
     tables->mix_low = sieve_random(&prefilter->random) | 1;
     tables->mix_high = sieve_random(&prefilter->random) | 1;
@@ -100,6 +108,7 @@ static void build_tables(struct prefilter *prefilter)
         for (uint8_t shift = 0; shift < SIEVE_STRIDE; shift++) {
             uint32_t hash = add_window(prefilter, i, literal->anchor + shift, SIEVE_LONG_WINDOW);
             tables->words[sieve_word(hash)] |= sieve_bits(hash);
+            prefilter->has_long[second_hash(hash) / 64] |= UINT64_C(1) << second_hash(hash) % 64;
         }
     }
     buckets_deal(&prefilter->buckets, prefilter->sieve, tables);
@@ -194,7 +203,9 @@ static inline __attribute__((always_inline)) bool verify(const struct scan *scan
         return false;
     uint32_t hash = sieve_hash(&prefilter->tables, at, size);
     bool known = false;
-    for (uint32_t link = prefilter->chains[sieve_word(hash)]; link;) {
+    bool possible = size == SIEVE_SHORT_WINDOW ||
+                    prefilter->has_long[second_hash(hash) / 64] >> second_hash(hash) % 64 & 1;
+    for (uint32_t link = possible ? prefilter->chains[sieve_word(hash)] : 0; link;) {
         const struct window *window = &prefilter->windows.items[link - 1];
         link = window->next;
         if (window->hash != hash || window->size != size)

@@ -27,6 +27,7 @@ struct reader {
     struct reader_sink sink;
     struct origin origin;
     struct stream *streams[READER_STREAMS];
+    struct stream *blank; /* stands for any process that has nothing to remember; or NULL */
     struct stream *previous;
     struct origin previous_origin;
     int64_t previous_line, next_sweep;
@@ -63,7 +64,6 @@ static struct stream **slot_of(struct reader *reader, uint64_t key, uint64_t pro
     return &reader->streams[(key + probe * 257) % READER_STREAMS];
 }
 
-/* Finds the key's stream among a few slots, or else takes over the one least in use. */
 static struct stream *find_stream(struct reader *reader, uint64_t key)
 {
     for (uint64_t probe = 0; probe < PROBES; probe++) {
@@ -71,22 +71,37 @@ static struct stream *find_stream(struct reader *reader, uint64_t key)
         if (stream && stream->key == key)
             return stream;
     }
-    struct stream **spare = slot_of(reader, key, 0);
-    for (uint64_t probe = 1; probe < PROBES; probe++) {
-        if (last_use(*slot_of(reader, key, probe)) < last_use(*spare))
-            spare = slot_of(reader, key, probe);
+    if (!reader->blank) {
+        reader->blank = mem_alloc(sizeof *reader->blank);
+        reader->blank->assembler.deliver = reader->sink.chain;
+        reader->blank->assembler.context = reader->sink.context;
     }
-    if (!*spare)
-        *spare = mem_alloc(sizeof **spare);
-    struct stream *stream = *spare;
-    stream->key = key;
-    stream->summary.last_line = 0;
-    stream->margin[0] = '\0';
-    stream->assembler.deliver = reader->sink.chain;
-    stream->assembler.context = reader->sink.context;
-    stream->assembler.aside_line = 0;
-    assembler_flush(&stream->assembler);
-    return stream;
+    reader->blank->key = key;
+    return reader->blank;
+}
+
+static void stream_free(struct stream *stream)
+{
+    if (stream)
+        assembler_free(&stream->assembler);
+    free(stream);
+}
+
+/* Gives the blank stream a slot once it holds something: a free one, or the one least in use. */
+static void keep_if_used(struct reader *reader, struct stream *stream)
+{
+    if (stream != reader->blank ||
+        (assembler_is_blank(&stream->assembler) && !stream->summary.last_line && !*stream->margin))
+        return;
+    struct stream **slot = slot_of(reader, stream->key, 0);
+    for (uint64_t probe = 1; probe < PROBES; probe++) {
+        if (last_use(*slot_of(reader, stream->key, probe)) < last_use(*slot))
+            slot = slot_of(reader, stream->key, probe);
+    }
+    if (*slot)
+        assembler_flush(&(*slot)->assembler);
+    stream_free(*slot);
+    *slot = steal(reader->blank);
 }
 
 /* A line that was wrapped has its prefix only on the first part. */
@@ -194,7 +209,10 @@ static bool read_part(struct reader *reader, char *part, struct segment segment)
     char *text = skip_margin(stream, part);
     segment.mild = text > part && stream->assembler.chain.mild;
     segment.indent = strspn(text, " ");
-    return text[segment.indent] && read_segments(reader, stream, text + segment.indent, segment);
+    bool traceback =
+        text[segment.indent] && read_segments(reader, stream, text + segment.indent, segment);
+    keep_if_used(reader, stream);
+    return traceback;
 }
 
 static void flush_stale(struct reader *reader, int64_t offset)
@@ -235,12 +253,11 @@ bool reader_add(struct reader *reader, const struct raw_line *line)
 void reader_finish(struct reader *reader)
 {
     for (size_t i = 0; i < READER_STREAMS; i++) {
-        if (reader->streams[i]) {
+        if (reader->streams[i])
             assembler_finish(&reader->streams[i]->assembler);
-            assembler_free(&reader->streams[i]->assembler);
-            free(reader->streams[i]);
-        }
+        stream_free(reader->streams[i]);
     }
+    stream_free(reader->blank);
     buf_free(&reader->line);
     free(reader);
 }
