@@ -140,3 +140,13 @@ def test_a_hang_shows_its_line_and_what_was_never_flushed(emulated):
     (process,) = events("stacks")[-1]["processes"]
     places = [(frame["function"], frame["line"]) for frame in process["frames"]]
     assert places == [("<module>", 5), ("spin", 3)]
+
+
+def test_long_work_in_native_code_is_no_hang(emulated):
+    source = """
+        import hashlib, os, threading
+        threading.Timer(30, os._exit, [0]).start()
+        hashlib.pbkdf2_hmac("sha256", b"", b"", 2**31 - 1)
+    """
+    done = bare(*RUN, "--hang-timeout", "15s", "--", PYTHON, script(source))
+    assert (done.returncode, done.stderr) == (0, "")
