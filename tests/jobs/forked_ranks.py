@@ -4,7 +4,8 @@ forked_ranks.py RANKS SCRIPT [ARGUMENT]
 forked_ranks.py --dumps FOLDER:RANKS:SCRIPT:ARGUMENT...
 
 The second form runs each job until it stands still or fails. It leaves PyTorch's own dumps in
-FOLDER/pickle and FOLDER/json, and the job's output in FOLDER/job.log.
+FOLDER/pickle and FOLDER/json, and the job's output in FOLDER/job.log. Each rank must print "joined"
+once it is in its process group.
 """
 
 import os
