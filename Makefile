@@ -2,6 +2,9 @@
 CACHE = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rerail
 VENV ?= $(CACHE)/venv
 PYTEST = $(VENV)/bin/python -m pytest
+# Many tests only wait, so four at once keep two cores busy.
+TOGETHER = -m 'not slow and not alone' -n 4 --dist loadfile --no-loadscope-reorder
+ALONE = -m alone tests/test_host_watch.py
 # The simulated card is compiled against the headers that NVIDIA's packages put there.
 TEST_OPTIONS = -Dtests=true -Dwerror=true \
 	-Dnvidia="$$(echo $(VENV)/lib/python*/site-packages/nvidia)"
@@ -20,7 +23,8 @@ demo: all
 	@scripts/demo
 
 test: test-c venv
-	$(PYTEST) -m 'not slow'
+	$(PYTEST) $(TOGETHER)
+	$(PYTEST) $(ALONE)
 
 # The cases that wait on Slurm's own clocks, build packages or repeat many times.
 test-slow: test-old
@@ -31,7 +35,8 @@ test-slow: test-old
 # The quick tests again, on the releases of about two years ago.
 test-old: test-c
 	@scripts/venv $(CACHE)/venv-old tests/requirements-old.txt 3.10
-	$(CACHE)/venv-old/bin/python -m pytest -m 'not slow'
+	$(CACHE)/venv-old/bin/python -m pytest $(TOGETHER)
+	$(CACHE)/venv-old/bin/python -m pytest $(ALONE)
 
 # On an idle GPU. Such as: make test-gpu GPU='--only spill --minutes 20'
 test-gpu: all venv
