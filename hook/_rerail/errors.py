@@ -71,14 +71,15 @@ def watch_lightning(module: str) -> None:
     calls.before(sys.modules[module], "_interrupt", lambda *_: tell(sys.exc_info()[1], again=True))
 
 
-def at_exit() -> None:
+def uncaught() -> object:
+    """The error that has ended the program, or None."""
     # At a prompt and under pytest, this is an error that the process outlived.
-    if "ps1" not in vars(sys) and "_pytest" not in sys.modules:
-        tell(vars(sys).get("last_value"))
+    is_outlived = "ps1" in vars(sys) or "_pytest" in sys.modules
+    return None if is_outlived else vars(sys).get("last_value")
 
 
 def start() -> None:
-    lifecycle.on("exiting", at_exit)
+    lifecycle.on("exiting", lambda: tell(uncaught()))
     if "_rerail_native" not in sys.modules:
         return
     calls.before(sys, "exit", on_sys_exit)

@@ -8,6 +8,8 @@ import      Python is about to look for a top-level module, whose name the liste
 group       the process has joined a process group
 first-step  the first optimizer step has ended
 step        an optimizer step has ended
+batch-asked a DataLoader's iterator, which the listener gets, is asked for a batch (see `loaders`)
+batch       it has given one; the listener gets the iterator and the batch
 exception   the process is ending with this error; for a chain, once for each, the earliest first
 exiting     the program has ended, and its own atexit functions have run
 exit        just after that, once `exception` has been told of an error that nothing caught
@@ -94,12 +96,17 @@ def _fail(module: str, error: Exception) -> None:
     link.send("dropped", probe=probe, error=type(error).__name__)
 
 
-def _is_from_signal_handler(error: Exception) -> bool:
-    """The job's own handler may run, and raise, in the middle of our code."""
+def signal_handler_codes() -> list[object]:
+    """A frame that runs one of these is in a signal handler of the job's."""
     handlers = [_signal.getsignal(number) for number in range(1, _signal.NSIG)]
     functions = [getattr(handler, "func", handler) for handler in handlers if callable(handler)]
     functions += [type(function).__call__ for function in functions]
-    codes = [getattr(function, "__code__", None) for function in functions]
+    return [getattr(function, "__code__", None) for function in functions]
+
+
+def _is_from_signal_handler(error: Exception) -> bool:
+    """The job's own handler may run, and raise, in the middle of our code."""
+    codes = signal_handler_codes()
     traceback = error.__traceback__
     while traceback and traceback.tb_frame.f_code not in codes:
         traceback = traceback.tb_next

@@ -108,6 +108,18 @@ def is_users(frame: FrameType) -> bool:
     return not any(folder in file for folder in _LIBRARY_FOLDERS)
 
 
+def outward(frame: FrameType | None) -> Iterator[FrameType]:
+    """The frame, and then its callers."""
+    while frame is not None:
+        yield frame
+        frame = frame.f_back
+
+
+def callers() -> Iterator[FrameType]:
+    """The running frames, innermost first, from the one that called the hook."""
+    return outward(caller())
+
+
 def caller() -> FrameType:
     """The innermost running frame that is not the hook's."""
     frame = sys._getframe()

@@ -103,9 +103,3 @@ void writer_heartbeat(struct writer *writer)
     if (writer->open)
         futimens(writer->events, NULL);
 }
-
-void writer_close(struct writer *writer)
-{
-    stop(writer);
-    free(steal(writer->path));
-}

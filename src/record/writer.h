@@ -36,4 +36,3 @@ void writer_snapshot(struct writer *writer, const char *line, size_t length, dou
 /* Looks, if that is due. */
 bool writer_has_new_question(struct writer *writer);
 void writer_heartbeat(struct writer *writer);
-void writer_close(struct writer *writer);

@@ -15,10 +15,6 @@ import time
 
 from _rerail import calls, lifecycle, link, peek
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from types import FrameType
-
 # A job that takes this many steps after an error has got past it. Without steps, time tells.
 STEPS_PAST_ERROR = 3
 SECONDS_PAST_ERROR = 1800
@@ -77,32 +73,21 @@ def report_timeout() -> None:
         pid = stat(pid, PARENT)
 
 
-def callers() -> list[FrameType]:
-    frames = []
-    frame: FrameType | None = sys._getframe()
-    while frame:
-        frames.append(frame)
-        frame = frame.f_back
-    return frames
-
-
-def is_in_signal_handler(frames: list[FrameType]) -> bool:
-    handlers = [_signal.getsignal(number) for number in range(1, _signal.NSIG)]
-    codes = [getattr(getattr(each, "func", each), "__code__", None) for each in handlers]
-    return any(frame.f_code in codes for frame in frames)
+def is_in_signal_handler() -> bool:
+    codes = lifecycle.signal_handler_codes()
+    return any(frame.f_code in codes for frame in peek.callers())
 
 
 def on_sys_exit(code: object = None, *_: object) -> None:
     global _call, _has_outside_reason
     status = 0 if code is None else int.__int__(code) if peek.is_a(code, int) else 1  # type: ignore[arg-type]
-    frames = callers()
     error = sys.exc_info()[1]
     # A script that ran a program passes that program's fatal signal on in these ways.
     is_signal = status < -1 or 128 < status < 128 + _signal.NSIG
-    if status and (is_signal or peek.is_a(error, Exception) or is_in_signal_handler(frames)):
+    if status and (is_signal or peek.is_a(error, Exception) or is_in_signal_handler()):
         _has_outside_reason = True
     # A library may pass the script's own status on, as multiprocessing does.
-    user = next(filter(peek.is_users, frames), None)
+    user = next(filter(peek.is_users, peek.callers()), None)
     if not status:
         _call = None
     elif user or not _call:

@@ -13,7 +13,7 @@ from _weakref import ref
 from collections import deque
 from time import perf_counter, thread_time
 
-from _rerail import calls, lifecycle, link, peek
+from _rerail import calls, lifecycle, link, loaders, peek
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,14 +62,14 @@ def before_batch(*_: object) -> None:
         own.asked = perf_counter()
 
 
-def after_batch(arguments: tuple[object, ...], _: object) -> None:
+def after_batch(iterator: object, _: object) -> None:
     if (own := _training) and own.asked and own.thread == get_ident():
         own.loader += perf_counter() - own.asked
         own.asked = 0.0
         own.batches += 1
-        iterator = object.__getattribute__(arguments[0], "__dict__")
-        own.starts_pass |= iterator.get("_num_yielded") == 0
-        own.loader_workers = iterator.get("_num_workers")
+        state = object.__getattribute__(iterator, "__dict__")
+        own.starts_pass |= state.get("_num_yielded") == 0
+        own.loader_workers = state.get("_num_workers")
 
 
 def before_meeting(*_: object) -> None:
@@ -222,12 +222,6 @@ def at_group() -> None:
         calls.after(ddp, "_ddp_init_helper", note_ddp)
 
 
-def follow_loaders() -> None:
-    for iterator in calls.loader_iterators():
-        calls.before(iterator, "_next_data", before_batch)
-        calls.after(iterator, "_next_data", after_batch)
-
-
 def in_child() -> None:
     global _training
     _training = None
@@ -235,8 +229,10 @@ def in_child() -> None:
 
 def start() -> None:
     lifecycle.on("step", end_step)
+    lifecycle.on("batch-asked", before_batch)
+    lifecycle.on("batch", after_batch)
     lifecycle.on("group", at_group)
     lifecycle.on("child", in_child)
     lifecycle.when_imported(
-        "torch.utils.data.dataloader", "_MultiProcessingDataLoaderIter", follow_loaders
+        "torch.utils.data.dataloader", "_MultiProcessingDataLoaderIter", loaders.follow
     )

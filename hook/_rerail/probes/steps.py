@@ -37,22 +37,7 @@ def start_again() -> None:
 
 
 def start() -> None:
-    torch = sys.modules["torch"]
-    release = sys.modules["torch.version"].__version__.split(".")
-    is_public = (int(release[0]), int(release[1])) >= (2, 3)
-    emit = compiler.unseen(lifecycle.emit)
-
-    def on_step(optimizer: object, args: object, kwargs: object) -> None:
-        # Dynamo folds this test to a constant, so a compiled step gains no graph break.
-        if not (torch.compiler if is_public else torch._utils).is_compiling():
-            emit("step")
-
-    def as_traced(optimizer: object, args: object, kwargs: object) -> None:
-        pass
-
-    # Better still, where Dynamo honours it: it traces this in place of the hook.
-    on_step._torchdynamo_inline = as_traced  # type: ignore[attr-defined]
-    compiler.skip(on_step)
+    on_step = compiler.optimizer_hook(lambda _: lifecycle.emit("step"))
     sys.modules["torch.optim.optimizer"].register_optimizer_step_post_hook(on_step)
     lifecycle.on("step", count)
     lifecycle.on("child", start_again)

@@ -1,4 +1,7 @@
-"""Tells the supervisor the versions of Python and of the frameworks that the job trains with."""
+"""Tells the supervisor the versions of Python and of the frameworks that the job trains with.
+
+`imports` finds only installed packages. A checkout on the path has only its `__version__`.
+"""
 
 import sys
 

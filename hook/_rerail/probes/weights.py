@@ -114,21 +114,8 @@ def part_of(weight: Any, turn: int) -> Any:
 
 
 def listen() -> None:
-    torch = sys.modules["torch"]
     checker = Checker()
-    release = sys.modules["torch.version"].__version__.split(".")
-    is_public = (int(release[0]), int(release[1])) >= (2, 3)
-    after_step = compiler.unseen(lifecycle.guarded(checker.after_step))
-
-    def on_step(optimizer: object, args: object, kwargs: object) -> None:
-        if not (torch.compiler if is_public else torch._utils).is_compiling():
-            after_step(optimizer)
-
-    def as_traced(optimizer: object, args: object, kwargs: object) -> None:
-        pass
-
-    on_step._torchdynamo_inline = as_traced  # type: ignore[attr-defined]
-    compiler.skip(on_step)
+    on_step = compiler.optimizer_hook(lifecycle.guarded(checker.after_step))
     sys.modules["torch.optim.optimizer"].register_optimizer_step_post_hook(on_step)
     lifecycle.on("child", checker.leave_to_parent)
     lifecycle.on("exiting", checker.read_answers)

@@ -9,7 +9,7 @@ import sys
 from collections import deque
 from weakref import ref
 
-from _rerail import calls, lifecycle, peek
+from _rerail import calls, lifecycle, loaders, peek
 from _rerail.probes.crash import indices, stack
 
 TYPE_CHECKING = False
@@ -73,8 +73,8 @@ def note_request(iterator: object) -> None:
         source.is_over = True
 
 
-def note_batch(arguments: tuple[object, ...], _: object) -> None:
-    own = peek.attributes(arguments[0])
+def note_batch(iterator: object, _: object) -> None:
+    own = peek.attributes(iterator)
     source = own.get(OWN)
     number = own["_rcvd_idx"] - 1 if "_rcvd_idx" in own else None
     wanted = source.waiting.pop(number, None) if source else None
@@ -154,8 +154,8 @@ def forget() -> None:
 
 def start() -> None:
     lifecycle.on("exit", forget)
-    loaders = vars(sys.modules["torch.utils.data.dataloader"])
-    calls.after(loaders["_BaseDataLoaderIter"], "_next_index", note_indices)
-    for iterator in calls.loader_iterators():
-        calls.before(iterator, "_next_data", note_request)
-        calls.after(iterator, "_next_data", note_batch)
+    lifecycle.on("batch-asked", note_request)
+    lifecycle.on("batch", note_batch)
+    iterators = sys.modules["torch.utils.data.dataloader"]._BaseDataLoaderIter
+    calls.after(iterators, "_next_index", note_indices)
+    loaders.follow()

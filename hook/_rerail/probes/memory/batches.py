@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections import deque
 
-from _rerail import calls, peek
+from _rerail import lifecycle, loaders, peek
 from _rerail.probes.memory import tensors
 from _rerail.probes.memory.tensors import torch
 
@@ -33,14 +33,14 @@ def first_table(batch: object, depth: int = 2) -> object:
     return None
 
 
-def on_batch(arguments: Any, batch: object) -> None:
+def on_batch(iterator: object, batch: object) -> None:
     global _count
     with torch._C.DisableTorchFunction():
         table = first_table(batch)
         if table is None:
             return
         shape, elements = tensors.shape(table), tensors.get(table, "numel")
-    sampler = peek.attributes(arguments[0]).get("_index_sampler")
+    sampler = peek.attributes(iterator).get("_index_sampler")
     size = peek.attributes(sampler).get("batch_size")
     _recent.append((shape, size if type(size) is int else None))
     if not _records or elements > _records[-1][0]:
@@ -50,8 +50,8 @@ def on_batch(arguments: Any, batch: object) -> None:
 
 def watch() -> None:
     if "torch.utils.data.dataloader" in sys.modules and "_rerail_native" in sys.modules:
-        for iterator in calls.loader_iterators():
-            calls.after(iterator, "_next_data", on_batch)
+        lifecycle.on("batch", on_batch)
+        loaders.follow()
 
 
 def describe(shapes: list[tuple[int, ...]]) -> dict[str, Any]:

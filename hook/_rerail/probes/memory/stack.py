@@ -122,12 +122,8 @@ class Stack:
 
 
 def outward(frame: FrameType | None) -> list[FrameType]:
-    frames = []
-    while frame is not None:
-        # One of ours would hold this list, and that cycle would keep the job's frames alive.
-        if "/_rerail/" not in frame.f_code.co_filename:
-            frames.append(frame)
-        frame = frame.f_back
+    # One of ours would hold this list, and that cycle would keep the job's frames alive.
+    frames = [each for each in peek.outward(frame) if "/_rerail/" not in each.f_code.co_filename]
     return frames[::-1]
 
 

@@ -12,10 +12,8 @@ import os
 import sys
 import time
 from _thread import allocate_lock, get_ident
-from types import FrameType
-from typing import Iterator
 
-from _rerail import calls, errors, lifecycle
+from _rerail import calls, errors, lifecycle, peek
 from _rerail.probes.rescue import saving, settings, training
 
 native = sys.modules["_rerail_native"]
@@ -103,16 +101,9 @@ def save_before_kill(is_fatal: bool) -> None:
         time.sleep(EXIT_SECONDS)
 
 
-def callers() -> Iterator[FrameType]:
-    frame: FrameType | None = sys._getframe(2)
-    while frame:
-        yield frame
-        frame = frame.f_back
-
-
 def on_exception(raised: BaseException) -> None:
     """A child of multiprocessing may run no atexit function. Lightning may yet be outlived."""
-    names = {frame.f_code.co_name for frame in callers()}
+    names = {frame.f_code.co_name for frame in peek.outward(sys._getframe())}
     if "_bootstrap" in names and not names & {"_interrupt", "on_sys_exit"}:
         save_at_end(1, raised)
 
@@ -130,8 +121,7 @@ def on_sys_exit(status: object = None, *_: object) -> None:
 
 def on_exit() -> None:
     global _catching_in
-    is_outlived = "ps1" in vars(sys) or "_pytest" in sys.modules
-    if isinstance(vars(sys).get("last_value"), Exception) and not is_outlived:
+    if isinstance(errors.uncaught(), Exception):
         save_at_end(1, sys.last_value)
     elif is_cut_short() and _status is None:
         save_at_end(0)

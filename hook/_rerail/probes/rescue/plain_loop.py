@@ -110,20 +110,15 @@ class PlainTraining(training.Training):
             self.refusal = "the model is not under DDP, so the ranks may each hold another part"
 
     def is_settled(self, frame: FrameType | None) -> bool:
-        while frame and not str(frame.f_globals.get("__name__")).startswith(NEXT_STEP):
-            frame = frame.f_back
-        return frame is not None
+        modules = (str(each.f_globals.get("__name__")) for each in peek.outward(frame))
+        return any(module.startswith(NEXT_STEP) for module in modules)
 
     def bytes_needed(self) -> int:
         return weights.bytes_of(weights.tensors_in([part.state for part in self.find_parts()]))
 
     def frames(self) -> list[FrameType]:
         """Outermost first."""
-        frames: list[FrameType] = []
-        frame = sys._current_frames().get(self.thread)
-        while frame:
-            frames.insert(0, frame)
-            frame = frame.f_back
+        frames = list(peek.outward(sys._current_frames().get(self.thread)))[::-1]
         if error := endings.error:
             frames += [entry.tb_frame for entry in peek.frames(error)]
         return frames
@@ -176,7 +171,7 @@ def is_nested() -> bool:
     """An optimizer may wrap another, or call the step of the class that it derives from."""
     steps = [
         frame
-        for frame in endings.callers()
+        for frame in peek.callers()
         if frame.f_code.co_name == "wrapper"
         and frame.f_globals.get("__name__") == "torch.optim.optimizer"
     ]

@@ -16,7 +16,7 @@ import weakref
 from types import FrameType
 from typing import Any, Callable
 
-from _rerail import calls
+from _rerail import calls, peek
 from _rerail.probes.rescue import (
     endings,
     identity,
@@ -213,7 +213,7 @@ def skip_the_loop() -> None:
 
     Its next act is `for epoch in range(...)`, and that call alone is given an empty range.
     """
-    loop = next(each for each in endings.callers() if each.f_code.co_name == "_inner_training_loop")
+    loop = next(each for each in peek.callers() if each.f_code.co_name == "_inner_training_loop")
     code, names = loop.f_code, loop.f_globals
 
     def empty_once(*arguments: int) -> range:

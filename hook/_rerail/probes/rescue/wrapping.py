@@ -1,13 +1,16 @@
-"""Listens to a library's calls as `calls` does, and can also change or add to what they do."""
+"""What a rescue needs beyond `calls`, since it must never miss a call without knowing.
+
+These listeners are also called from compiled code, and the error that drops one is kept. A listener
+can also change a call's arguments, or run the job's own code after it.
+"""
 
 from __future__ import annotations
 
 import functools
-import sys
 from types import MethodType
 from typing import Any, Callable
 
-from _rerail import compiler, lifecycle
+from _rerail import calls, compiler, lifecycle
 
 # The last error of a listener. It has dropped the probe, unless a signal handler raised it.
 last_error = ""
@@ -87,18 +90,14 @@ def parameters(function: Any) -> tuple[str, ...]:
 
 
 class Method:
-    """Binds as a function does, also once it was taken from its class and put back."""
+    """Binds as a function does. Unlike the methods of `calls`, torch.compile cannot pass it by."""
 
     def __get__(self, instance: object, _: object = None) -> Any:
         return self if instance is None else MethodType(self, instance)  # type: ignore[arg-type]
 
 
 def _wrap(owner: Any, name: str, listener: Callable[..., object], how: str) -> None:
-    function = vars(owner)[name]
-    holder: Any = type(sys)(getattr(owner, "__module__", owner.__name__))
-    holder.name, holder.doc = name, function.__doc__ or ""
-    holder.function, holder.listener = function, listener
-    wrapper = getattr(sys.modules["_rerail_native"], how)(holder)
+    function, wrapper = vars(owner)[name], calls.native_wrapper(owner, name, listener, how)
     if isinstance(owner, type):
         wrapper = functools.update_wrapper(type(name, (Method,), {"__call__": wrapper})(), function)
     setattr(owner, name, wrapper)
