@@ -207,7 +207,7 @@ def choose(
 
 def _at_exit() -> None:
     if _unclaimed:
-        reason = "it is of a later call of train() or fit() than the script got to"
+        reason = "it was saved by a later call of train() or fit(), which the script did not reach"
         link.report("resumed", reason=reason, **_unclaimed)
 
 

@@ -130,7 +130,7 @@ def on_restore(arguments: dict[str, Any]) -> None:
         # A fit() that only tunes has nothing to keep, and is no training of its own.
         other = training.Training(trainer.global_rank, trainer.world_size)
         other.framework = "lightning"
-        other.refusal = "a callback that searches for a rate or a batch size trains inside fit()"
+        other.refusal = "this fit() has a LearningRateFinder or a BatchSizeFinder"
         (training.replace if tuners[0]._early_exit else endings.watch)(other)
         return
     own = arguments.get("checkpoint_path")
@@ -149,7 +149,7 @@ def refusal_for(trainer: Any) -> str:
         return training.SHARDED
     plugin = getattr(strategy.checkpoint_io, "checkpoint_io", None) or strategy.checkpoint_io
     if not type(plugin).load_checkpoint.__qualname__.startswith("TorchCheckpointIO."):
-        return f"the plugin {type(plugin).__name__} has a format of its own for checkpoints"
+        return f"the plugin {type(plugin).__name__} saves checkpoints in its own format"
     return ""
 
 
@@ -277,7 +277,7 @@ def install(package: str) -> str | None:
             return f"has no {name}"
     release = tuple(map(int, sys.modules[package].__version__.split(".")[:2]))
     if not RELEASES[0] <= release < RELEASES[1]:
-        return "is not between 2.2 and 3"
+        return "is older than 2.2, or is version 3 or later"
     before, after = wrapping.before, wrapping.after
     wrapping.change(connector, "_restore_modules_and_callbacks", on_restore)
     before(connector, "restore_loops", resumption_step("set_counters"))

@@ -107,7 +107,9 @@ class PlainTraining(training.Training):
         if weights.is_sharded([optimizer]):
             self.refusal = training.SHARDED
         elif self.world > 1 and not copied:
-            self.refusal = "the model is not under DDP, so the ranks may each hold another part"
+            self.refusal = (
+                "the model is not wrapped in DDP, so each rank may hold different weights"
+            )
 
     def is_settled(self, frame: FrameType | None) -> bool:
         modules = (str(each.f_globals.get("__name__")) for each in peek.outward(frame))

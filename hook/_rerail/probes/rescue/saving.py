@@ -143,13 +143,13 @@ class Save:
         while training.unreported:
             training.report("checkpoint", **training.unreported.pop(0))
         if wrapping.is_dropped():
-            raise Refusal(f"the hook lost track of the steps at {wrapping.last_error}")
+            raise Refusal(f"rerail could not follow the steps, because of {wrapping.last_error}")
         self.stop_training()
         boundary = self.boundary = training.boundary
         if not training.optimizers():
             if training.is_finished or training.framework == "plain":
                 return
-            raise Refusal("the script had let go of its trainer")
+            raise Refusal("the script had already deleted its trainer")
         if boundary is None:
             raise Refusal("no step was completed in this attempt")
         if training.saved_step == boundary.step:

@@ -148,7 +148,7 @@ def begin(handler: Any) -> None:
     if not plan or trainer is None:
         unplanned = training.Training(0, 1)
         unplanned.framework = "trainer"
-        unplanned.refusal = "this training is a trial of a search, or did not begin in train()"
+        unplanned.refusal = "this is a hyperparameter search, or train() did not start it"
         endings.watch(unplanned)
         return
     current = TrainerTraining(trainer, plan)
@@ -299,9 +299,9 @@ def what_is_unknown(module: Any, handler: type) -> str | None:
         return f"has no {name}"
     known = "self tr_loss grad_norm model trial epoch ignore_keys_for_eval start_time learning_rate"
     if set(wrapping.parameters(vars(trainer)[FOLLOW_UP])) - set(known.split()):
-        return f"has another {FOLLOW_UP}"
+        return f"has new arguments in {FOLLOW_UP}"
     major = int(sys.modules["transformers"].__version__.partition(".")[0])
-    return None if major in (4, 5) else "is of another major version"
+    return None if major in (4, 5) else "is neither version 4 nor version 5"
 
 
 def install(handler: object, *_: object) -> None:

@@ -137,7 +137,7 @@ def write(
     saving.remove(outer)
     names = [name for _, _, files in os.walk(path) for name in files]
     if step_of(path) != note["step"] or not any(name.endswith(WEIGHTS) for name in names):
-        raise weights.Refusal("the trainer's own code wrote no whole checkpoint")
+        raise weights.Refusal("the trainer's own code did not write a complete checkpoint")
     if "training_args.bin" in names:
         sys.modules["torch"].save(trainer.args, f"{path}/training_args.bin")
     _write_random_states(trainer, path, random)

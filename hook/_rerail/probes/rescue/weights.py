@@ -148,8 +148,8 @@ class Weights:
             )
             if not is_same or (versions(trained) != self.versions and not is_habit):
                 raise Refusal(
-                    "the weights were changed after the last step, as when an average or the best "
-                    "model is loaded for an evaluation"
+                    "the weights were changed after the last step, for example by loading averaged "
+                    "weights or the best model for an evaluation"
                 )
             if name := self.buffers.lost():
                 raise Refusal(f"the large buffer {name} has changed since the last step")
