@@ -88,6 +88,21 @@ def test_no_host_is_blamed_for_a_deadlock(monkeypatch):
     assert (host["causes"], host["count"], host["suspect"]) == (["job.hang"], 2, False)
 
 
+@pytest.mark.parametrize("loss", ["nan", "90.0"])
+def test_a_run_whose_loss_went_wrong_is_not_the_last_success(loss):
+    job = """
+        import sys
+        for step in range(100):
+            print("step", step, "loss", 2 - step / 100 if step < 50 else float(sys.argv[1]))
+    """
+    assert run("--", PYTHON, script(job), "1.5").stderr == ""
+    ruined = run("--", PYTHON, "job.py", loss)
+    assert (ruined.returncode, "warning[model." in ruined.stderr) == (0, True)
+    run("--", PYTHON, "job.py", "typo")
+    (change,) = latest()["changes"]
+    assert change["before"].endswith("job.py 1.5")
+
+
 def test_a_long_attempt_that_is_lost_points_to_rescue():
     run_python("from _rerail import link; link.send('steps', count=900); raise KeyError('a')")
     assert "--rescue" not in rerail("explain").stdout

@@ -7,6 +7,7 @@
 #include "record/record.h"
 #include "record/setup.h"
 #include "record/store.h"
+#include "rules/rules.h"
 
 static const char *find_script(const struct strings *words)
 {
@@ -155,6 +156,34 @@ static bool succeeded(const char *path)
            same_job_succeeded(record.nodes.items[0].events);
 }
 
+/* Few runs have a warning, so the rules are loaded only for one. */
+static bool warns_of_the_model(const json_t *event)
+{
+    const char *what = json_get_text(event, "what");
+    AUTO_RULES rules = {0};
+    struct error ignored;
+    if (!what || !json_is_true(json_object_get(event, "warning")) ||
+        !rules_load(&rules, NULL, &ignored))
+        return false;
+    const struct rule *rule = rules_event(&rules, what);
+    return rule && rule->cause && text_starts(rule->cause->id, "model.");
+}
+
+/* A run whose loss became NaN or diverged ends with 0 too, and is nothing to go back to. */
+static bool ruined_its_model(const struct record *record)
+{
+    int64_t attempt = record_attempt(record->nodes.items[0].events);
+    vec_each(node, &record->nodes) {
+        size_t index;
+        const json_t *event;
+        json_array_foreach(node->events, index, event) {
+            if (json_get_count(event, "attempt") == attempt && warns_of_the_model(event))
+                return true;
+        }
+    }
+    return false;
+}
+
 json_t *same_job_last_success(const char *store, const json_t *start)
 {
     AUTO_STRINGS runs = {0};
@@ -164,7 +193,7 @@ json_t *same_job_last_success(const char *store, const json_t *start)
         json_auto_t *other = record_read_start(*run);
         AUTO_RECORD record = {0};
         if (!same_job(start, other) || asked_for_help(other) || !succeeded(*run) ||
-            !record_open(&record, *run, true, &ignored))
+            !record_open(&record, *run, true, &ignored) || ruined_its_model(&record))
             continue;
         json_t *setup = setup_read(&record, NULL, NULL);
         json_put_text(setup, "run", text_basename(*run));

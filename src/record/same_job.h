@@ -16,6 +16,7 @@ bool same_job_and_arguments(const json_t *start, const json_t *other);
 bool same_job_succeeded(const json_t *events);
 /*
  * The setup of the newest run in the store that was of this job and succeeded, with its id in
- * "run"; or NULL. It may block, so call it in a child.
+ * "run"; or NULL. One whose loss became NaN or diverged does not count. It may block, so call it in
+ * a child.
  */
 json_t *same_job_last_success(const char *store, const json_t *start);
