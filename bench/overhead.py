@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import resource
+import shutil
 import statistics
 import subprocess
 import sys
@@ -101,19 +102,47 @@ def write_log(path: Path) -> None:
             step += 10000
 
 
+def measure_start_up(rounds: int) -> None:
+    def compare(name: str, run: list[str], command: list[str]) -> None:
+        added = []
+        for measure in (wall, cpu_seconds):
+            pair = alternate(rounds, partial(measure, command), partial(measure, run + command))
+            added.append(1000 * (pair[1] - pair[0]))
+        print(f"start-up of {name}: {added[0]:.1f} ms added, and {added[1]:.1f} ms of CPU time")
+
+    python = [sys.executable, "-c", ""]
+    compare("true", [*RUN[:2], "--dir", "true-runs", "--"], ["true"])
+    compare("python", RUN, python)
+
+    # As in an image that has no bytecode for the hook, and where Python may not write any.
+    build = Path(RUN[0]).parent
+    shutil.copytree(build / "hook", "plain/hook", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("rerail", "librerail-hook.so"):
+        shutil.copy(build / name, "plain")
+    uncompiled = ["plain/rerail", "run", "--dir", "plain/runs", "--"]
+    compare("python, with no bytecode for the hook", uncompiled, [sys.executable, "-B", "-c", ""])
+
+    model = next(Path("true-runs").iterdir())
+    for number in range(500):
+        shutil.copytree(model, f"full/20200101-000000-{number:06}")
+    compare("python, with 500 recorded runs", [*RUN[:2], "--dir", "full", "--"], python)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=9)
-    rounds = parser.parse_args().rounds
+    parser.add_argument("--start-up", action="store_true", help="measure nothing else")
+    arguments = parser.parse_args()
+    rounds = arguments.rounds
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ.update(RERAIL_DIR=f"{folder}/runs", OMP_NUM_THREADS="1")
-        os.environ.pop("PYTHONUNBUFFERED", None)
-        for name, command in (("true", ["true"]), ("python", [sys.executable, "-c", ""])):
-            bare, guarded = alternate(
-                5 * rounds, partial(wall, command), partial(wall, RUN + command)
-            )
-            print(f"start-up of {name}: {1000 * (guarded - bare):.1f} ms added")
+        # With the second, a hook that pip has not compiled would be compiled at each start.
+        for name in ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE"):
+            os.environ.pop(name, None)
+        measure_start_up(5 * rounds)
+        if arguments.start_up:
+            return
 
         for lines, flush in ((1_000_000, False), (300_000, True)):
             command = [sys.executable, "-c", PRINT.format(lines, flush)]
