@@ -1,16 +1,14 @@
 #include "probe/flight_file.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
 #include <sys/stat.h>
-#include <sys/sysinfo.h>
 
 #include "base/file.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "log/cursor.h"
 #include "probe/flight_dump.h"
 
-enum { SAMPLE_BYTES = 16 * 1024, BATCH_FILES = 128, THREADS_MAX = 8 };
+enum { SAMPLE_BYTES = 16 * 1024, BATCH_FILES = 128 };
 /* How far the clocks of a job's nodes may be apart. */
 #define SKEW_NS INT64_C(60000000000)
 
@@ -46,38 +44,15 @@ struct file {
     struct error reason;
 };
 
-/* Thousands of ranks dump gigabytes, often on a slow file system, so threads share the reading. */
-struct batch {
-    struct file files[BATCH_FILES];
-    size_t count;
-    atomic_size_t next;
-};
-
-static void *summarize_some(void *context)
+static void summarize(void *files, size_t index, size_t worker)
 {
-    struct batch *batch = context;
+    (void)worker;
+    struct file *file = (struct file *)files + index;
     AUTO_BUF bytes = {0};
-    for (size_t i; (i = batch->next++) < batch->count;) {
-        struct file *file = &batch->files[i];
-        bytes.length = 0;
-        if (file_read(file->path, FLIGHT_DUMP_MAX + 1, &bytes))
-            file->summary = flight_dump_summarize(buf_text(&bytes), bytes.length, &file->reason);
-        else
-            error_from_errno(&file->reason, "it cannot be read");
-    }
-    return NULL;
-}
-
-static void summarize_all(struct batch *batch)
-{
-    pthread_t threads[THREADS_MAX];
-    size_t started = 0, wanted = MIN(batch->count, (size_t)MIN(get_nprocs(), THREADS_MAX));
-    json_object_seed(0);
-    while (started + 1 < wanted && !pthread_create(&threads[started], NULL, summarize_some, batch))
-        started++;
-    summarize_some(batch);
-    while (started)
-        pthread_join(threads[--started], NULL);
+    if (file_read(file->path, FLIGHT_DUMP_MAX + 1, &bytes))
+        file->summary = flight_dump_summarize(buf_text(&bytes), bytes.length, &file->reason);
+    else
+        error_from_errno(&file->reason, "it cannot be read");
 }
 
 static bool add_file(struct flights *flights, struct file *file)
@@ -96,14 +71,13 @@ static bool add_file(struct flights *flights, struct file *file)
 void flight_file_read_all(struct flights *flights, const struct strings *paths,
                           struct strings *refusals)
 {
-    AUTO_FREE struct batch *batch = mem_alloc(sizeof *batch);
-    for (size_t done = 0; done < paths->count; done += batch->count) {
-        batch->count = MIN(paths->count - done, BATCH_FILES);
-        batch->next = 0;
-        for (size_t i = 0; i < batch->count; i++)
-            batch->files[i].path = paths->items[done + i];
-        summarize_all(batch);
-        for (struct file *file = batch->files; file < batch->files + batch->count; file++) {
+    AUTO_FREE struct file *files = mem_alloc(BATCH_FILES * sizeof *files);
+    for (size_t done = 0; done < paths->count; done += BATCH_FILES) {
+        size_t count = MIN(paths->count - done, BATCH_FILES);
+        for (size_t i = 0; i < count; i++)
+            files[i].path = paths->items[done + i];
+        parallel_run(count, parallel_workers(), summarize, files);
+        for (struct file *file = files; file < files + count; file++) {
             if (!add_file(flights, file))
                 strings_adopt(refusals,
                               text_format("cannot use the flight recorder's dump '%s': %s",
