@@ -10,7 +10,7 @@ TEST_OPTIONS = -Dtests=true -Dwerror=true \
 	-Dnvidia="$$(echo $(VENV)/lib/python*/site-packages/nvidia)"
 C_FILES = $(shell find src tests -name '*.[ch]')
 
-.PHONY: all demo test test-c test-slow test-old test-gpu gpu-bundle lint format bench fuzz docs wheel venv clean
+.PHONY: all demo test test-c test-slow test-old test-arm test-gpu gpu-bundle lint format bench fuzz docs wheel venv clean
 
 all: build/build.ninja
 	@ninja -C build
@@ -27,16 +27,23 @@ test: test-c venv
 	$(PYTEST) $(ALONE)
 
 # The cases that wait on Slurm's own clocks, build packages or repeat many times.
-test-slow: test-old
+test-slow: test-old test-arm
 	-for version in 3.8 3.14 3.15; do scripts/python $$version; done
 	$(PYTEST) tests/test_hook.py tests/test_same_as_bare.py -k python
-	$(PYTEST) -m slow
+	$(PYTEST) -m slow --ignore tests/test_arm.py
 
 # The quick tests again, on the releases of about two years ago.
 test-old: test-c
 	@scripts/venv $(CACHE)/venv-old tests/requirements-old.txt 3.10
 	$(CACHE)/venv-old/bin/python -m pytest $(TOGETHER)
 	$(CACHE)/venv-old/bin/python -m pytest $(ALONE)
+
+# The C tests and the verdicts of the AArch64 build, under qemu-user.
+test-arm: build/build.ninja venv
+	meson configure build $(TEST_OPTIONS)
+	ninja -C build
+	scripts/test-arm $(TEST_OPTIONS)
+	$(PYTEST) tests/test_arm.py
 
 # On an idle GPU. Such as: make test-gpu GPU='--only spill --minutes 20'
 test-gpu: all venv
@@ -80,6 +87,7 @@ docs: build/build.ninja venv
 	python3 scripts/causes_page.py build/rerail > build/causes.md
 	mv build/causes.md docs/causes.md
 
+# For GH200 and GB200: make wheel ARCH=aarch64
 wheel:
 	packaging/wheel
 
