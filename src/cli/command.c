@@ -124,7 +124,7 @@ static bool parse(const struct command *command, int argc, char **argv, struct a
         out->operands[operands++] = argv[optind++];
     out->operand_count = operands;
     if (operands && !command->operands) {
-        command_fail("%s takes no operand, but got '%s'", command->name, out->operands[0]);
+        command_fail("%s takes only options, but got '%s'", command->name, out->operands[0]);
         return false;
     }
     return true;

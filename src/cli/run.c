@@ -42,7 +42,7 @@ static bool read_override(const char *text, const struct rules *rules, struct ru
     vec_each(cause, &rules->causes)
         known |= rules_ids_include(&(struct texts){(const char *[]){id}, 1}, (*cause)->id);
     if (!known)
-        return !command_fail("--retry names no cause '%s'; did you mean '%s'?", id,
+        return !command_fail("--retry does not know the cause '%s'; did you mean '%s'?", id,
                              rules_nearest_id(rules, id));
     int retry = text_index(equals + 1, retry_names, RETRY_COUNT);
     if (retry < 0)
@@ -100,9 +100,9 @@ static const char *find_conflict(const struct run_options *options)
     if (!command.count)
         return "run needs a command, as in: rerail run -- python train.py";
     if (options->resume && !options->checkpoints)
-        return "--resume needs --checkpoints, to find the checkpoint";
+        return "--resume needs --checkpoints, which says where the checkpoints are";
     if (options->checkpoints && !options->resume)
-        return "--checkpoints needs --resume, to tell the job of the checkpoint";
+        return "--checkpoints needs --resume, which says how to pass a checkpoint to the job";
     if (options->resume && !strstr(options->resume, "{}"))
         return "--resume needs {} where the checkpoint's path goes, as in '--ckpt_path {}'";
     if (options->resume && !arguments_split(options->resume, &words, &ignored))
@@ -121,13 +121,17 @@ static const char *find_conflict(const struct run_options *options)
     if (options->requeue && !retries)
         return "--requeue contradicts --restarts 0";
     if (options->requeue && options->no_record)
-        return "--requeue contradicts --no-record: the record carries the run across allocations";
+        return "--requeue contradicts --no-record: rerail needs the record to continue the run in "
+               "the next allocation";
     if (options->rescue && options->no_hook)
-        return "--rescue contradicts --no-hook: it is the hook that saves";
+        return "--rescue contradicts --no-hook: rerail needs its hook inside the job to save a "
+               "step";
     if (options->continues && options->no_hook)
-        return "--continue contradicts --no-hook: it is the hook that resumes a rescue";
+        return "--continue contradicts --no-hook: rerail needs its hook inside the job to load a "
+               "rescue";
     if (options->continues && options->no_record)
-        return "--continue contradicts --no-record: the records tell what earlier runs left";
+        return "--continue contradicts --no-record: rerail needs the records to find what earlier "
+               "runs saved";
     if (options->wait_for_memory && options->no_gpu_watch)
         return "--wait-for-memory contradicts --no-gpu-watch";
     if (options->dir && options->no_record)

@@ -101,8 +101,8 @@ static int say_why_not_running(const struct viewer *viewer, const struct record 
     if (record_event_is(last, "end"))
         command_fail("the run %s has ended (%s); for its verdict: rerail explain %s", id, how, id);
     else
-        command_fail("the run %s is over: its rerail was killed, or its machine is gone; for what "
-                     "is known: rerail explain %s",
+        command_fail("the run %s is over: rerail was killed, or its machine went down; to see what "
+                     "was recorded: rerail explain %s",
                      id, id);
     return viewer->shown ? STATUS_FINE : STATUS_TROUBLE;
 }

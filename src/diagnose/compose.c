@@ -224,7 +224,7 @@ static void note_unclaimed_fault(struct verdict *verdict, const struct judgement
             finding_cause(fault) != finding_cause(judgement->cause)) {
             strings_adopt(&verdict->notes,
                           text_format("The kernel also logged a GPU fault, which does not explain "
-                                      "this failure and may be another job's: %s",
+                                      "this failure and may belong to another job: %s",
                                       fault->text));
             return;
         }
@@ -250,8 +250,9 @@ static void add_context(struct verdict *verdict, const struct evidence *evidence
         strings_add(&verdict->footnotes,
                     "Limit reached: a line of over 32 KiB was read in pieces.");
     if (evidence->cut_a_stack)
-        strings_add(&verdict->footnotes,
-                    "Limit reached: of a very long traceback, only both ends were matched.");
+        strings_add(
+            &verdict->footnotes,
+            "Limit reached: a traceback was very long, so only its start and its end were read.");
 }
 
 /* A stall is no failure, but is what someone who asks after a running job wants to know. */

@@ -204,7 +204,8 @@ static int64_t find_quitter(const struct search *search)
 
 static int64_t find_the_silent(const struct search *search)
 {
-    return find_odd_one(search, &search->spoke, "said nothing: the others were waiting for it");
+    return find_odd_one(search, &search->spoke,
+                        "reported no error: the others were waiting for it");
 }
 
 /* torchrun's summary has each rank that failed or was stopped, and none that exited with 0. */

@@ -69,29 +69,34 @@ static bool earlier_was_being_handled(const struct matter *matter)
 }
 
 const struct question question_of_chain = {
-    "In a chain of exceptions, does the earlier one still speak for the chain?",
+    "In a chain of exceptions, is the earlier one the real error?",
     (const struct entry[]){
         {"harmless-then-exit", NO, wraps_something_harmless,
-         "A report that something failed says more than a harmless exception before it."},
+         "The earlier exception is harmless, so the later report of a failure is used."},
         {"wrapped-error", NO, earlier_is_a_wrapper,
-         "A wrapper, such as \"Caught ValueError in DataLoader worker\", gives way to the error "
-         "that it carries."},
+         "The earlier exception only wraps another, as \"Caught ValueError in DataLoader worker\" "
+         "does. The error inside it is used."},
         {"explained-in-chain", YES, earlier_explains_later,
          "The rules say that the earlier exception leads to the later one."},
         {"explains-in-chain", NO, later_explains_earlier,
          "The rules say that the later exception is the reason for the earlier one."},
         {"known-then-unknown", YES, only_earlier_is_known,
-         "An exception that a rule knows says more than a later one that no rule knows."},
+         "A rule knows the earlier exception and none knows the later one, so the earlier one is "
+         "used."},
         {"unknown-then-known", NO, only_later_is_known,
-         "An exception that no rule knows gives way to a later one that a rule knows."},
+         "A rule knows the later exception and none knows the earlier one, so the later one is "
+         "used."},
         {"more-specific-in-chain", NO, later_is_more_specific,
-         "A symptom or a vague error gives way to a more specific exception of its chain."},
+         "The earlier exception is only a symptom or a vague error, so the later, more specific "
+         "one is used."},
         {"details-in-chain", NO, later_has_the_details,
-         "Of two exceptions with one cause, the one with more details speaks."},
+         "Both exceptions have the same cause, so the one with more details is used."},
         {"raised-while-handling", NO, earlier_was_being_handled,
-         "An exception that was being handled was expected, so the new one is the failure. This "
-         "does not hold for one that breaks the handler too, such as running out of memory."},
-        {"first-of-chain", YES, NULL, "Otherwise the first exception of a chain speaks for it."},
+         "The code had caught the earlier exception, so the new one is the failure. This does not "
+         "apply if the earlier error also breaks the code that handles it, as running out of "
+         "memory does."},
+        {"first-of-chain", YES, NULL,
+         "If no other reason applies, the first exception of a chain is used."},
         {0},
     },
 };

@@ -275,70 +275,77 @@ static bool later_ended_the_process(const struct matter *pair)
 }
 
 const struct question question_of_contest = {
-    "Does the cause so far stand against the next finding?",
+    "Is the best cause so far still the cause, compared with the next finding?",
     (const struct entry[]){
         {"explained", YES, earlier_explains,
          "The rules say that the earlier problem leads to the later one."},
         {"left-by-an-abort", YES, left_by_an_abort,
-         "A collective that was aborted leaves broken connections behind, so a loose error after "
-         "it is no new cause."},
+         "An aborted collective leaves broken connections, so an unspecific error after it is not "
+         "a new cause."},
         {"lost-before-the-wait", YES, peer_was_lost_before_the_wait,
          "Several ranks had lost a peer before any rank timed out, so the time-out did not cause "
          "that."},
         {"explains", NO, later_explains,
          "The rules say that the later problem is the reason for the earlier one."},
         {"recorders-say-where", NO, recorders_say_where,
-         "One rank's message shows only that the ranks differ. Their flight recorders show where, "
-         "and which rank is the odd one."},
+         "One rank's message shows only that the ranks differ. PyTorch's flight recorder shows at "
+         "which call, and which rank differs from the others."},
         {"more-detail", NO, has_more_detail,
          "Of two messages about one failure, the one with more details is used."},
         {"has-the-traceback", NO, has_the_traceback,
          "Of two messages about one failure, the one with a traceback is used."},
         {"parted-before-the-ruling", NO, had_parted_before_the_ruling,
-         "The ranks had parted, and the job then hung until the scheduler ended it."},
+         "The ranks had called different collectives, and the job then hung until the scheduler "
+         "ended it."},
         {"ruling-stands", YES, earlier_is_a_ruling,
-         "The scheduler or the kernel had said why it ended the job. What follows comes from "
+         "The scheduler or the kernel had said why it ended the job. Later errors are results of "
          "that."},
         {"reason-for-the-stop", NO, gives_the_reason_for_a_stop,
-         "The scheduler's or the kernel's reason says more than a stop signal, a symptom or an "
-         "exit status."},
+         "The scheduler or the kernel said why it ended the job. That explains more than a stop "
+         "signal, a symptom or an exit status."},
         {"ruling-over-caught", NO, ruling_follows_a_caught_error,
-         "The scheduler or the kernel ended the job, and the error before that had not."},
+         "The scheduler or the kernel ended the job, and the earlier error had not ended it."},
         {"reported-late", NO, ruling_is_reported_late,
-         "A kill for memory is reported only when the step ends, after the errors that it caused."},
+         "Slurm reports an out-of-memory kill only when the job step ends, so the report comes "
+         "after the errors that the kill caused."},
         {"ruling-was-seen", NO, ruling_was_seen,
          "rerail saw why the job ended, and the error in the log is only vague."},
         {"failed-before-the-ruling", YES, later_is_a_ruling,
-         "The job had already failed, and then sat there until the scheduler ended it."},
+         "The job had already failed, and then stayed idle until the scheduler ended it."},
         {"provoked-by-a-stop", YES, provoked_by_a_stop,
-         "A stop signal raises errors on its way through the job. Only a specific cause counts "
-         "after it."},
+         "A stop signal causes errors while the job shuts down. After it, only an error with a "
+         "specific cause counts."},
         {"stopped-after-an-exit", YES, stopped_after_an_exit,
-         "Once a process has failed, its launcher stops the rest. That is no cancel."},
+         "When one process fails, its launcher stops the others. That does not mean that someone "
+         "cancelled the job."},
         {"killed-after-a-wait", YES, killed_after_a_wait,
-         "A launcher reports a death at once, so a death that comes after a time-out did not cause "
-         "it."},
+         "A launcher reports a dead process at once. This report came after the time-out, so the "
+         "death did not cause the time-out."},
         {"more-than-a-symptom", NO, says_more_than_a_symptom,
-         "An error says more than a symptom, such as a lost peer, and a symptom says more than an "
-         "exit status."},
+         "An error explains more than a symptom, such as a lost connection to another rank. A "
+         "symptom explains more than an exit status."},
         {"another-rank-died", NO, another_rank_died,
-         "One rank only complained, and a different rank died."},
+         "One rank only reported a symptom, and a different rank died. The death is the better "
+         "cause."},
         {"last-resort", NO, beats_a_last_resort,
-         "The earlier message is so loose that it is the verdict only where nothing better shows."},
+         "The earlier message has many possible causes, so it is used only if the log has nothing "
+         "better."},
         {"only-a-symptom", YES, later_is_a_symptom,
-         "A symptom or an exit status does not replace what came before it."},
+         "A symptom or an exit status does not replace an earlier finding."},
         {"specific-over-vague", NO, lies_behind_a_vague_error,
-         "A specific cause lies behind a vague error, such as one from cuBLAS."},
+         "The earlier error is vague, as those from cuBLAS are. The later, specific error explains "
+         "it."},
         {"wrecks-the-job", YES, earlier_derails,
          "The earlier problem, such as running out of memory, breaks whatever runs after it, even "
-         "where it was caught."},
+         "if the job caught it."},
         {"fault-on-another-rank", NO, fault_is_on_another_rank,
          "One rank's vague error came from another rank, whose own error was printed later."},
         {"stray-line", NO, earlier_is_a_stray_line,
-         "A vague line with no rank may be from a helper process. The uncaught error ended the "
-         "job."},
+         "The earlier line is vague and names no rank, so it may come from a helper process. The "
+         "later, uncaught error ended the job."},
         {"died-of-something-else", NO, died_of_something_else,
-         "An exception ends a process with a status, not with a signal. So the earlier error was "
+         "An uncaught exception ends a process with an exit status, not with a signal. So the "
+         "earlier error was "
          "caught, and the kill or crash ended the job."},
         {"better-evidence", NO, has_better_evidence,
          "The earlier error may have been caught. The later one is a known cause, with better "
@@ -346,10 +353,12 @@ const struct question question_of_contest = {
         {"aborted-while-dying", YES, aborted_while_dying,
          "An abort just after a known error comes from the same process as it dies."},
         {"passed-on-by-parent", YES, parent_only_passes_it_on,
-         "A worker's own traceback says more than the exception that its parent makes of it."},
+         "The worker's own traceback explains more than the exception that its parent process "
+         "raised because of it."},
         {"ended-the-process", NO, later_ended_the_process,
          "The earlier error may have been caught, and the later one ended the process."},
-        {"first-stands", YES, NULL, "Otherwise the earlier finding stands."},
+        {"first-stands", YES, NULL,
+         "If no other reason applies, the earlier finding remains the cause."},
         {0},
     },
 };

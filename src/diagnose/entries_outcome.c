@@ -77,19 +77,20 @@ static bool a_thread_died(const struct matter *matter)
 }
 
 const struct question question_of_background = {
-    "Does a finding that was set aside lie behind the failure, and so become the cause?",
+    "Did a finding that was dropped earlier lead to the failure? If so, it becomes the cause.",
     (const struct entry[]){
         {"only-a-forecast", NO, is_a_forecast,
          "rerail warned that memory or a disk would run out later. That does not show that it "
          "did."},
         {"ended-a-process-after-all", YES, ended_a_process_after_all,
-         "Work seemed to follow an uncaught error, but the job then failed with only a symptom. "
-         "That work was the other ranks', or output that came late."},
+         "The job seemed to keep working after an uncaught error, but then failed with only a "
+         "symptom. That progress came from other ranks, or was printed late."},
         {"unclaimed-fault-fits", YES, unclaimed_fault_fits,
-         "The kernel logged a fault of a GPU that may be another job's, and it is of a kind that "
-         "leads to this failure."},
+         "The kernel logged a fault on a GPU that may belong to another job, but this kind of "
+         "fault leads to this failure."},
         {"warning-explains", YES, warning_explains,
-         "The rules say that what was only warned of leads to this failure."},
+         "The problem appeared only as a warning, but the rules say that it leads to this "
+         "failure."},
         {"warning-is-a-candidate", YES, warning_is_a_candidate,
          "The failure has several possible causes, and the log had warned of one of them."},
         {"swallowed-error", YES, swallowed_error_wrecks,
@@ -146,7 +147,7 @@ static bool is_vague_and_came_after(const struct matter *matter)
 }
 
 const struct question question_of_fallout = {
-    "Is a finding that lost a result of the cause? If not, it is listed under \"also\".",
+    "Is a finding that lost a result of the cause? If it is not, it is listed under \"also\".",
     (const struct entry[]){
         {"later-in-chain", YES, is_a_later_link,
          "It is a known exception that was raised because of another in its chain."},
@@ -172,7 +173,8 @@ static bool is_confirmed(const struct matter *matter)
 const struct question question_of_proof = {
     "Is the cause certain, though its message alone does not prove it?",
     (const struct entry[]){
-        {"confirmed", YES, is_confirmed, "The log also shows what the rule names as its proof."},
+        {"confirmed", YES, is_confirmed,
+         "The log also has a second message that confirms this cause."},
         {0},
     },
 };
@@ -211,16 +213,17 @@ static bool was_inferred(const struct matter *matter)
 }
 
 const struct question question_of_doubt = {
-    "Is the cause at most likely, whatever its message proves?",
+    "Is there a reason to lower the confidence from certain to likely?",
     (const struct entry[]){
         {"no-end-shown", YES, no_end_is_shown,
          "The log does not show that the job ended, so the error may have been caught."},
         {"order-unknown", YES, order_would_decide,
-         "Another log has a finding that would be the cause if it came first, and the logs do not "
-         "show which did."},
-        {"rival", YES, has_a_rival, "An independent problem stands beside it."},
+         "Another log has a finding that would be the cause if it had come first. The logs do not "
+         "show which came first."},
+        {"rival", YES, has_a_rival, "The log also shows another, unrelated problem."},
         {"inferred", YES, was_inferred,
-         "It was a warning, or seemed to be outlived. That it led to the failure is inferred."},
+         "It was only a warning, or the job seemed to go on after it. The log does not prove that "
+         "it led to the failure."},
         {0},
     },
 };
@@ -242,7 +245,8 @@ const struct question question_of_advice = {
     "Does another finding of the same cause give the advice?",
     (const struct entry[]){
         {"ruling-advises", YES, ruling_knows_whether_to_retry,
-         "The job sees only that its GPU failed. The kernel's gravest line says whether the card "
+         "The job sees only that its GPU failed. The kernel's most serious message says whether "
+         "the card "
          "can still be used."},
         {0},
     },
@@ -288,13 +292,15 @@ const struct question question_of_warning = {
     "Is a finding that could not be the failure shown as a warning?",
     (const struct entry[]){
         {"may-be-another-jobs", NO, may_be_another_jobs,
-         "It is a fault of a GPU that may be another job's. At most a note tells of it."},
+         "It is a fault on a GPU that may belong to another job. It is mentioned in a note, or not "
+         "at all."},
         {"old-news", NO, is_old_news,
-         "Work or much other output followed it, or it is noise from a job that was finishing."},
+         "The job made progress or printed much more after it, or it is a harmless message from a "
+         "job that was finishing."},
         {"ignored-by-python", NO, was_ignored,
          "Python ignored the exception, as it does in a destructor at exit."},
         {"part-of-the-failure", NO, belongs_to_the_failure,
-         "The verdict already tells of it, or it is noise from the failure."},
+         "The verdict already covers it, or it is a side effect of the failure."},
         {"not-outlived", YES, names_a_problem,
          "The log shows this problem, and does not show that the job got past it."},
         {0},

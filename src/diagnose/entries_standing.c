@@ -25,8 +25,8 @@ const struct question question_of_death = {
     "Does what `rerail run` saw replace a report that a process was killed?",
     (const struct entry[]){
         {"kill-was-seen", YES, guesses_at_what_was_seen,
-         "A line such as \"Killed\" only suggests that memory ran out. The kernel's count of kills "
-         "for memory shows whether it did."},
+         "A line such as \"Killed\" only suggests that memory ran out. The kernel's count of "
+         "out-of-memory kills shows whether it did."},
         {0},
     },
 };
@@ -97,24 +97,25 @@ static bool ended_after_another_rank(const struct matter *matter)
 }
 
 const struct question question_of_past = {
-    "Is the finding over and done with?",
+    "Can the finding be dropped, because it did not end the job?",
     (const struct entry[]){
         {"earlier-attempt", YES, is_of_an_earlier_attempt,
          "The job started again after it. Only the last run in a log is judged."},
         {"lasted-to-the-end", NO, lasted_to_the_end,
          "A warning that kept coming until the job finished, such as a NaN loss, still counts."},
         {"warned-while-running", NO, was_warned_of_live,
-         "rerail warned of it while the job ran, and that stands however the job ended."},
+         "rerail warned of it while the job ran, and the warning stays, however the job ended."},
         {"exited-with-0", YES, job_exited_with_0,
          "rerail saw the job exit with status 0, so nothing that it printed was a failure."},
         {"outlived", YES, was_outlived, "The job went on working after it."},
         {"signal-survived", YES, is_a_stop_that_was_survived,
          "The job was sent a signal to stop, but handled it and went on."},
         {"rank-obeyed", YES, is_a_rank_that_obeyed,
-         "A rank that ended on SIGTERM or SIGINT was told to stop. It is not the one that failed."},
+         "The rank ended on SIGTERM or SIGINT, so it was told to stop. It is not the rank that "
+         "failed."},
         {"ended-after-another-rank", YES, ended_after_another_rank,
-         "Once a rank has failed, the others on its node abort or are killed. Only the first end "
-         "counts."},
+         "Once a rank has failed, the others on its node abort or are killed. Only the first rank "
+         "to end counts."},
         {0},
     },
 };
@@ -144,16 +145,16 @@ static bool job_finished_in_another_log(const struct matter *matter)
 }
 
 const struct question question_of_noise = {
-    "Where nothing proves that the job failed, is the finding only noise?",
+    "If nothing proves that the job failed, is the finding harmless?",
     (const struct entry[]){
         {"crash-at-exit", YES, crashed_at_exit,
-         "A crash in native code after the job said that it had finished, with none of your code "
-         "on the stack, happened while exiting."},
+         "Native code crashed after the job said that it had finished, and none of your code was "
+         "on the stack. So the crash happened while the process was exiting."},
         {"caught-and-went-on", YES, was_handled,
          "The exception was caught, some work followed, and nothing else went wrong."},
         {"after-the-finish", YES, came_while_shutting_down,
-         "It came after the job said that it had finished. Only a kill, or a known error with a "
-         "traceback, counts then, since saving can still fail."},
+         "It came after the job said that it had finished. After that, only a kill or a known "
+         "error with a traceback counts. Those count because saving the results can still fail."},
         {"finished-in-another-log", YES, job_finished_in_another_log,
          "Another of the job's logs says that it finished, and this error ended no process."},
         {0},
@@ -244,20 +245,20 @@ const struct question question_of_contenders = {
     (const struct entry[]){
         {"only-a-warning", NO, is_only_a_warning,
          "It is a warning, or was logged as one, or ended only a thread."},
-        {"spoken-for", NO, is_spoken_for, "Another exception of its chain speaks for it."},
+        {"spoken-for", NO, is_spoken_for, "Another exception in the same chain is used instead."},
         {"still-running", NO, job_is_still_running,
          "The job is still running, so it has survived this so far."},
         {"routine-errors", NO, job_catches_such_errors,
          "The job catches and logs errors of its own again and again, and nothing shows that this "
          "one ended it."},
         {"peer-failed-first", NO, is_stop_after_a_peer_failed,
-         "This node was told to stop after another node had failed. That is the launcher clearing "
-         "up, not a cancel."},
+         "This node was told to stop after another node had failed. The launcher was cleaning up, "
+         "and nobody cancelled the job."},
         {"had-said-why", NO, rank_had_said_why,
          "The report that a rank died adds nothing, since that rank had given its own error."},
         {"ended-by-launcher", NO, launcher_was_ending_it,
          "The launcher had said that it was ending the remaining processes."},
-        {"contends", YES, NULL, "Otherwise it can, and it wins where no other finding can."},
+        {"contends", YES, NULL, "It can be the cause. If no other finding can be, it wins."},
         {0},
     },
 };

@@ -44,9 +44,10 @@ static char *try_example(struct rules *rules, const struct rule *rule, const cha
 
     const char *id = verdict.outcome == OUTCOME_FAILED ? verdict.cause.id : NULL;
     if (!must_match)
-        return trial.fired ? text_copy("it matches, and must not") : NULL;
+        return trial.fired ? text_copy("the rule matches an example that it must not match") : NULL;
     if (!trial.fired && trial.other)
-        return text_format("%s:%zu fires instead", trial.other->path, trial.other->line);
+        return text_format("the rule at %s:%zu matches instead", trial.other->path,
+                           trial.other->line);
     if (!trial.fired)
         return text_copy("it does not match");
     if (rule->links.count && !strings_contain(&verdict.links, rule->links.items[0]))
@@ -77,8 +78,8 @@ void examples_run(struct rules *rules, const struct rule *rule, struct strings *
                       text_format("%s:%zu: it has no 'match' example", rule->path, rule->line));
     vec_each(candidate, &rule->candidates) {
         if (!rules_cause(rules, candidate->id))
-            strings_adopt(faults, text_format("%s:%zu: its candidate '%s' is no cause", rule->path,
-                                              rule->line, candidate->id));
+            strings_adopt(faults, text_format("%s:%zu: its candidate '%s' is not a known cause",
+                                              rule->path, rule->line, candidate->id));
     }
     run_all(rules, rule, true, faults);
     run_all(rules, rule, false, faults);

@@ -172,7 +172,7 @@ static void draw_bar(struct memory_bar *bar, const struct figures *figures)
                                 text_format("%zu other processes", figures->holders.count)});
     } else if (figures->others_inferred && figures->others > figures->total / 50) {
         vec_push(&bar->shares, (struct share){SHARE_OTHER, figures->others,
-                                              text_copy("not this process's: others hold it")});
+                                              text_copy("held by other processes")});
     } else {
         vec_each(holder, &figures->holders)
             vec_push(&bar->shares,
@@ -199,12 +199,24 @@ static void add_notes(struct verdict *verdict, const struct figures *figures, co
                                                    units_size(figures->requested).text));
     int64_t allowed = json_get_count(verdict->cause.facts, "allowed_bytes");
     if (allowed >= 0)
-        strings_adopt(&verdict->notes, text_format("It had limited itself to %s of the card.",
-                                                   units_size(allowed).text));
+        strings_adopt(&verdict->notes,
+                      text_format("The job had limited itself to %s of the GPU's memory.",
+                                  units_size(allowed).text));
     if (json_get_count(context, "spill_limit_bytes") >= 0)
         strings_adopt(&verdict->notes,
-                      text_format("It had also used up the %s that --spill could give it.",
+                      text_format("The job had also used up the %s that --spill could give it.",
                                   units_size(json_get_count(context, "spill_limit_bytes")).text));
+}
+
+/* PyTorch suggests a setting against fragmentation in every such error, whatever its figures. */
+static void weigh_hint(struct verdict *verdict, int64_t cached)
+{
+    const char *hint = json_get_text(verdict->cause.facts, "hint");
+    if (hint && cached >= 0)
+        strings_adopt(&verdict->footnotes,
+                      text_format("PyTorch's message suggests %s. That setting can only free "
+                                  "memory that is cached but unused, and there is %s here.",
+                                  hint, cached ? units_size(cached).text : "none"));
 }
 
 /* The driver keeps some of what it calls free, so only ample room casts doubt. */
@@ -216,8 +228,9 @@ static void doubt_if_it_had_room(struct verdict *verdict, const struct figures *
     verdict->cause.confidence = MIN(verdict->cause.confidence, CONFIDENCE_POSSIBLE);
     strings_add(&verdict->notes,
                 "By these figures the request would fit. Another process may have freed memory "
-                "just afterwards, or a limit outside PyTorch refused it: on Windows and WSL the "
-                "host's memory or page file, or a share of the card set by MPS or a container.");
+                "just after the error, or a limit outside PyTorch refused the request. On Windows "
+                "and WSL, that limit can be the host's memory or page file. MPS or a container can "
+                "also limit a job to a share of the GPU.");
 }
 
 /* The card that the job was seen on and that others held most of; or else its default card. */
@@ -326,12 +339,8 @@ void gpu_memory_work_out(struct verdict *verdict, const struct evidence *evidenc
         if (shortage == SHORTAGE_NEIGHBOR)
             name_neighbor(verdict, &figures, context);
         look_inside(verdict, &sum, shortage);
-        if (json_object_get(facts, "hint") && figures.cached >= 0 &&
-            shortage != SHORTAGE_FRAGMENTED)
-            strings_adopt(&verdict->footnotes,
-                          text_format("PyTorch's hint about %s could free at most %s.",
-                                      json_get_text(facts, "hint"),
-                                      units_size(figures.cached).text));
+        if (shortage != SHORTAGE_FRAGMENTED)
+            weigh_hint(verdict, figures.cached);
     } else if (figures.total <= 0) {
         find_neighbor_in_readings(verdict, &figures, rules, context);
     }

@@ -36,8 +36,8 @@ static void add_figures(struct verdict *verdict, const struct judgement *judgeme
         return;
     add_once(verdict, facts_expand(finding->rule->note, finding->facts, FACTS_PROSE));
     if (json_is_true(json_object_get(finding->facts, "printed_as_zero")))
-        add_once(verdict,
-                 text_copy("Trainer prints a NaN loss as 0, beside a gradient norm of NaN."));
+        add_once(verdict, text_copy("The log shows a loss of 0 with a gradient norm of NaN, which "
+                                    "is how Trainer prints a NaN loss."));
 }
 
 void loss_notes_add(struct verdict *verdict, const struct evidence *evidence,

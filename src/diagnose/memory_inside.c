@@ -136,7 +136,7 @@ void memory_inside_describe(struct verdict *verdict, const json_t *report)
     int phase = phase_of(report);
     if (phase >= 0) {
         json_put_text(facts, "phase", phase_names[phase]);
-        strings_adopt(&verdict->notes, text_format("It ran out %s.", phase_phrases[phase]));
+        strings_adopt(&verdict->notes, text_format("Memory ran out %s.", phase_phrases[phase]));
     }
     /* A rule's condition can ask whether a fact is there, and not what its text is. */
     if (phase == EVALUATION)

@@ -77,7 +77,7 @@ static void add_term(struct buf *out, const char *name, int64_t bytes, int64_t t
         return;
     buf_printf(out, "%s%s %s", out->length ? " + " : "", units_size(bytes).text, name);
     if (to_come)
-        buf_add_text(out, to_come == bytes ? " (still to come)" : " (some still to come)");
+        buf_add_text(out, to_come == bytes ? " (not allocated yet)" : " (partly allocated so far)");
 }
 
 static void add_sum_note(struct verdict *verdict, const struct memory_sum *sum)
@@ -87,9 +87,9 @@ static void add_sum_note(struct verdict *verdict, const struct memory_sum *sum)
     AUTO_BUF terms = {0};
     add_term(&terms, "of weights", sum->weights, 0);
     add_term(&terms, "of gradients", sum->gradients, figure(sum, "gradients_to_come"));
-    add_term(&terms, "for DDP's copy of them", sum->buckets, 0);
+    add_term(&terms, "for DDP's copy of the gradients", sum->buckets, 0);
     add_term(&terms, state, sum->state, figure(sum, "optimizer_to_come"));
-    strings_adopt(&verdict->notes, text_format("With any batch, training needs %s%s: %s.",
+    strings_adopt(&verdict->notes, text_format("Whatever the batch size, training needs %s%s: %s.",
                                                says(sum, "optimizer_unknown") ? "at least " : "",
                                                units_size(fixed_cost(sum)).text, buf_text(&terms)));
 }

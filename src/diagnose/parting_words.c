@@ -102,8 +102,11 @@ static void add_difference(struct buf *out, const struct flights *flights,
             buf_add_text(out, " called ");
             add_call(out, flights, party->call, parting->parties[i == last ? 0 : last].call);
         } else {
-            buf_add_text(out, party->flight ? " had reached the end of the program"
-                                            : " aborted over a size, leaving no record");
+            buf_add_text(
+                out,
+                party->flight
+                    ? " had reached the end of the program"
+                    : " aborted because of a tensor size mismatch, and left no record of the call");
         }
     }
     buf_add_text(out, ".\n");
@@ -131,12 +134,11 @@ static void add_shift(struct buf *out, const struct flights *flights, const stru
     add_call(out, flights, other, own);
     buf_add_text(out, ".\n");
     add_ranks(out, &odd->ranks);
-    buf_printf(
-        out,
-        " then stayed %lld call%s %s. Each call was paired with a wrong one, so do not trust "
-        "what was computed from there on.\n",
-        (long long)llabs(shift.skipped), text_plural(llabs(shift.skipped)),
-        shift.skipped > 0 ? "ahead" : "behind");
+    buf_printf(out,
+               " then stayed %lld call%s %s. From there on, each call was paired with a wrong call "
+               "on the other ranks, so do not trust the results after that point.\n",
+               (long long)llabs(shift.skipped), text_plural(llabs(shift.skipped)),
+               shift.skipped > 0 ? "ahead" : "behind");
 }
 
 static void add_waiter(struct buf *out, const struct flights *flights, const struct party *party,
@@ -174,8 +176,9 @@ char *parting_word(const struct flights *flights, const struct parting *parting)
         }
     } else if (parting->kind == PARTING_ABORTED) {
         add_ranks(&out, &parties->ranks);
-        buf_add_text(&out, " aborted over a size, and left no record. The others made the same "
-                           "calls as each other, or as in earlier steps.\n");
+        buf_add_text(
+            &out, " aborted because of a tensor size mismatch, and left no record of the call. The "
+                  "other ranks made the same calls as each other, or as in earlier steps.\n");
         add_waiter(&out, flights, &parties[1], NULL);
     } else if (is_circle(flights, parting)) {
         for (size_t i = 0; i < count; i++)
@@ -190,7 +193,8 @@ char *parting_word(const struct flights *flights, const struct parting *parting)
         buf_printf(&out, "Rank %lld was handling an exception (%s), which may be the reason.\n",
                    (long long)parties->ranks.lowest, parties->flight->handling);
     if (parting->left_out)
-        buf_printf(&out, "%zu more did something else again.\n", parting->left_out);
+        buf_printf(&out, "Ranks that did something else, and are not listed: %zu.\n",
+                   parting->left_out);
     if (parting->unseen.count) {
         buf_add_text(&out, "The collectives of ");
         add_ranks(&out, &parting->unseen);

@@ -142,8 +142,8 @@ static void find_among_many(struct verdict *verdict, const struct evidence *evid
                   text_format("This error was printed %lld times with no rank. Rank %lld is %s.",
                               (long long)judgement->cause->count,
                               (long long)origin_rank(&verdict->cause.origin),
-                              gpu ? "taken from the GPU that the first one names"
-                                  : "the first that its launcher saw fail"));
+                              gpu ? "named here because the first error mentions its GPU"
+                                  : "named here because the launcher saw it fail first"));
 }
 
 /*

@@ -26,9 +26,9 @@ static void describe_saved(struct rescue *rescue, const json_t *report)
     json_get_texts(report, "lines", &rescue->lines);
     rescue->sentence = text_format(
         "Step %lld was saved in %s. %s", (long long)rescue->step, rescue->path,
-        rescue->lines.count
-            ? "To go on from there, put these lines before your training loop:"
-            : "A restart goes on from there, and so does the same command with --continue.");
+        rescue->lines.count ? "To resume from there, put these lines before your training loop:"
+                            : "To resume from there, run the same command with --continue. An "
+                              "automatic restart resumes from there too.");
 }
 
 static char *describe_loss(const struct verdict *verdict, const struct evidence *evidence)

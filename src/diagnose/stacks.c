@@ -94,8 +94,9 @@ static struct group describe(const json_t *process)
     if (state == 'T' || state == 't') {
         buf_add_text(&place, "stopped by a signal or a debugger");
     } else if (!last) {
-        buf_add_text(&place, state == 'D' ? "blocked in the kernel, as on storage or a driver"
-                                          : "its stack could not be read");
+        buf_add_text(&place, state == 'D'
+                                 ? "blocked in the kernel, probably waiting for storage or a driver"
+                                 : "its stack could not be read");
     } else {
         buf_add_text(&place, "at ");
         add_frame(&place, group.frame);

@@ -187,7 +187,8 @@ static void check_address(struct checks *checks, const struct machine *machine)
     bool spread = (local > 0 && world > local) || number(machine, "NODE_RANK") > 0;
     if (loopback && (spread || number(machine, "SLURM_JOB_NUM_NODES") > 1)) {
         check_warn(checks, "dist.launcher", "master-is-loopback",
-                   "The job has several nodes, but MASTER_ADDR='%s' is each node's own.", address);
+                   "The job has several nodes, but MASTER_ADDR='%s' points each node at itself.",
+                   address);
     } else if (world > 1 && (!address || !machine_variable(machine, "MASTER_PORT"))) {
         check_warn(checks, "dist.launcher", "master-not-set", "WORLD_SIZE is set, but not %s.",
                    address ? "MASTER_PORT" : "MASTER_ADDR");

@@ -22,7 +22,8 @@ static void check_absence(struct checks *checks, const struct machine *machine)
                    "There is an NVIDIA GPU, but its kernel driver is not loaded.");
     } else if (machine->nvidia_on_bus) {
         check_warn(checks, "gpu.driver", "gpu-not-offered",
-                   "There is an NVIDIA GPU, but no driver here offers it. Jobs get the CPU only.");
+                   "There is an NVIDIA GPU, but no driver makes it available here. Jobs get the "
+                   "CPU only.");
     } else {
         check_warn(checks, "gpu.driver", "no-nvidia-gpu",
                    "This machine has no NVIDIA GPU, so the GPU checks are left out.");
@@ -79,7 +80,7 @@ static bool check_driver(struct checks *checks, const struct machine *machine)
     const struct gpu_driver *driver = &machine->gpus.driver;
     bool cuda_works = machine->cuda.trial == TRIAL_FINISHED && machine->cuda.init_result == 0;
     if (driver->status == GPU_HUNG) {
-        check_fail(checks, "gpu.driver", "nvml-timed-out", "In the time allowed, %s.",
+        check_fail(checks, "gpu.driver", "nvml-timed-out", "The check timed out, because %s.",
                    driver->problem);
     } else if (driver->status == GPU_MISMATCH) {
         check_fail(checks, "gpu.driver", "driver-mismatched",
@@ -116,14 +117,15 @@ static bool check_visible(struct checks *checks, const struct machine *machine,
         return true;
     }
     if (!view->count && (!list || text_equal(list, "NoDevFiles"))) {
-        check_fail(checks, "gpu.visible", "gpus-denied", "This user may use none of the GPUs.");
+        check_fail(checks, "gpu.visible", "gpus-denied",
+                   "This user is not allowed to use any of the GPUs.");
     } else if (list && (!*list || text_equal(list, "-1"))) {
         check_warn(checks, "gpu.visible", "gpus-hidden",
                    "CUDA_VISIBLE_DEVICES='%s' hides every GPU.", list);
     } else if (view->rejected[0] || !view->count) {
         (view->certain && !view->count ? check_fail : check_warn)(
             checks, "gpu.visible", "bad-visible-devices",
-            "In CUDA_VISIBLE_DEVICES='%s', '%s' %s, so a job sees %zu of the %zu.", list,
+            "In CUDA_VISIBLE_DEVICES='%s', '%s' %s, so a job sees %zu of the %zu GPUs.", list,
             view->rejected, view->repeated ? "is repeated" : "names no GPU", view->count, total);
     } else {
         AUTO_BUF cards = {0};
@@ -161,7 +163,9 @@ static void add_holders(struct buf *out, const struct machine *machine, const st
     }
     if (gpu->process_count > HOLDERS_SHOWN)
         buf_printf(out, " and %d more", gpu->process_count - HOLDERS_SHOWN);
-    buf_add_text(out, gpu->process_count > 0 ? "." : " Its holders cannot be seen from here.");
+    buf_add_text(out, gpu->process_count > 0
+                          ? "."
+                          : " The processes that hold it cannot be seen from here.");
 }
 
 static void check_memory(struct checks *checks, const struct machine *machine,
@@ -205,7 +209,8 @@ static void check_health(struct checks *checks, const struct gpu_view *view)
                        "GPU %d could not remap a faulty row of its memory.", gpu->index);
         } else if (gpu->retirement_pending > 0) {
             check_fail(checks, "gpu.health", "retirement-pending",
-                       "GPU %d has faulty memory that only a reset will retire.", gpu->index);
+                       "GPU %d has faulty memory that stays in use until the GPU is reset.",
+                       gpu->index);
         } else if (gpu->remap_pending > 0) {
             check_warn(checks, "gpu.health", "remap-pending",
                        "GPU %d has a faulty row of memory that the next reset will remap.",
@@ -219,8 +224,8 @@ static void check_health(struct checks *checks, const struct gpu_view *view)
     if (checks->count > before)
         return;
     if (silent)
-        check_unknown(checks, "gpu.health", "No ECC state is reported for %zu of the %zu.", silent,
-                      view->count);
+        check_unknown(checks, "gpu.health", "No ECC state is reported for %zu of the %zu GPUs.",
+                      silent, view->count);
     else
         check_pass(checks, "gpu.health", "No uncorrected ECC error, and no remap is pending.");
 }

@@ -46,7 +46,7 @@ static void check_memory(struct checks *checks, const struct memory *memory)
     }
     bool limited = memory->cgroup_limit >= 0;
     AUTO_FREE char *figures =
-        text_format("%s free of %s %s.", units_size(room).text,
+        text_format("%s free, out of %s %s.", units_size(room).text,
                     limited ? "the cgroup's limit of" : "the host's",
                     units_size(limited ? memory->cgroup_limit : memory->total).text);
     if (room >= MEMORY_LOW) {
@@ -77,7 +77,9 @@ static void check_open_files(struct checks *checks, const struct machine *machin
     if (machine->open_files_max > machine->open_files)
         check_fix(checks, "Raise it before the job starts", command);
     else
-        check_fix(checks, "Have the hard limit raised; in Docker, with --ulimit nofile", NULL);
+        check_fix(checks,
+                  "Ask the administrator to raise the hard limit; in Docker, use --ulimit nofile",
+                  NULL);
 }
 
 static void check_locked_memory(struct checks *checks, const struct machine *machine)
@@ -87,7 +89,9 @@ static void check_locked_memory(struct checks *checks, const struct machine *mac
         check_pass(checks, "host.locked-memory", "No limit.");
     } else if (!machine->infiniband || machine->locked_bytes >= LOCKED_LOW) {
         check_pass(checks, "host.locked-memory", "%s%s.", limit.text,
-                   machine->infiniband ? "" : ", with no InfiniBand here to need more");
+                   machine->infiniband
+                       ? ""
+                       : " may be locked. That is enough, since this host has no InfiniBand");
     } else {
         check_warn(checks, "host.locked-memory", "locked-memory-low",
                    "Only %s may be locked, and InfiniBand locks every buffer.", limit.text);
@@ -118,7 +122,7 @@ static void check_disks(struct checks *checks, const struct machine *machine)
     if (checks->count == before && ample.length)
         check_pass(checks, "host.disk", "%s.", ample.data);
     else if (checks->count == before)
-        check_unknown(checks, "host.disk", "No writable disk gave its free space.");
+        check_unknown(checks, "host.disk", "Could not read the free space of any writable disk.");
 }
 
 static void check_wsl(struct checks *checks, const struct machine *machine)
@@ -126,9 +130,9 @@ static void check_wsl(struct checks *checks, const struct machine *machine)
     if (!machine->wsl)
         return;
     check_warn(checks, "host.wsl", "under-wsl",
-               "This is WSL. Pinned memory is capped, Windows resets a GPU whose kernel runs too "
-               "long, a full card overflows silently into slow host memory, and no process on the "
-               "GPU can be listed.");
+               "This is WSL. Pinned memory is limited, and Windows resets a GPU whose kernel runs "
+               "too long. When the GPU is full, it silently uses slow host memory. The processes "
+               "on the GPU cannot be listed.");
 }
 
 void checks_host(struct checks *checks, const struct machine *machine)

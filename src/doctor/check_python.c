@@ -66,7 +66,7 @@ static bool check_import(struct checks *checks, const struct torch_state *torch)
         fix_by_naming_python(checks);
     } else if (torch->trial == TRIAL_TIMED_OUT) {
         check_unknown(checks, "python.torch", "%s did not import torch in time.", torch->python);
-        check_fix(checks, "Allow more", "rerail doctor --timeout 10m");
+        check_fix(checks, "Allow more time", "rerail doctor --timeout 10m");
     } else if (!torch->python_version[0]) {
         check_unknown(checks, "python.torch", "%s did not run as Python 3.", torch->python);
         fix_by_naming_python(checks);
@@ -166,14 +166,17 @@ static bool check_kernels(struct checks *checks, const struct machine *machine)
         worst = MIN(worst, kernels);
     }
     if (!known) {
-        check_unknown(checks, "python.kernels", "The build or the card gives no architecture.");
+        check_unknown(checks, "python.kernels",
+                      "Could not read the GPU's architecture, or those that torch was built for.");
     } else if (worst == KERNELS_BUILT) {
-        check_pass(checks, "python.kernels", "The build has kernels for every card.");
+        check_pass(checks, "python.kernels", "This torch has kernels for every GPU.");
     } else {
         (worst == KERNELS_NONE ? check_fail : check_warn)(
             checks, "python.kernels", "kernels-missing",
             "The card is sm_%d, and torch was built for %s.%s", card, torch->architectures,
-            worst == KERNELS_NONE ? "" : " Kernels will compile on first use, and some may not.");
+            worst == KERNELS_NONE
+                ? ""
+                : " Kernels will be compiled on first use, and some may fail to compile.");
     }
     return !known || worst != KERNELS_NONE;
 }
@@ -181,22 +184,24 @@ static bool check_kernels(struct checks *checks, const struct machine *machine)
 static void check_nccl(struct checks *checks, const struct machine *machine)
 {
     if (machine->torch.nccl) {
-        check_pass(checks, "python.nccl", "The build has NCCL.");
+        check_pass(checks, "python.nccl", "This torch has NCCL.");
         return;
     }
     const char *world = machine_variable(machine, "WORLD_SIZE");
     bool needed = world && strtol(world, NULL, 10) > 1;
-    (needed ? check_fail : check_warn)(checks, "python.nccl", "nccl-missing",
-                                       "The build has no NCCL, which most multi-GPU jobs ask for.");
+    (needed ? check_fail
+            : check_warn)(checks, "python.nccl", "nccl-missing",
+                          "This torch was built without NCCL, which most multi-GPU jobs need.");
 }
 
 static void check_unfinished(struct checks *checks, const struct torch_state *torch,
-                             const char *where)
+                             const char *doing)
 {
     if (torch->trial == TRIAL_CRASHED) {
-        check_fail(checks, "python.compute", "python-crashed", "Python died on %s.", where);
+        check_fail(checks, "python.compute", "python-crashed", "Python died while %s.", doing);
     } else {
-        check_warn(checks, "python.compute", "computation-timed-out", "Time ran out on %s.", where);
+        check_warn(checks, "python.compute", "computation-timed-out",
+                   "The check timed out while %s.", doing);
     }
 }
 
@@ -213,15 +218,17 @@ static void check_computation(struct checks *checks, const struct torch_state *t
         if (device->computation == COMPUTATION_FAILED) {
             fail_with_error(checks, "python.compute", "computation-raised", name, device->error);
         } else if (device->computation == COMPUTATION_SKIPPED) {
-            check_unknown(checks, "python.compute",
-                          "%s was not tried, so as to take no memory from a running job.", name);
+            check_unknown(
+                checks, "python.compute",
+                "%s was not tested, because the test could take memory from a running job.", name);
         } else if (device->computation == COMPUTATION_UNFINISHED) {
-            check_unfinished(checks, torch, name);
+            AUTO_FREE char *doing = text_format("computing on %s", name);
+            check_unfinished(checks, torch, doing);
             break;
         }
     }
     if (checks->count == before)
-        check_pass(checks, "python.compute", "A matrix product came out right on %zu GPU%s.",
+        check_pass(checks, "python.compute", "A matrix product gave the right result on %zu GPU%s.",
                    torch->devices.count, text_plural((int64_t)torch->devices.count));
 }
 

@@ -9,8 +9,8 @@
 enum { RANGES_SHOWN = 12, ATTEMPTS_SHOWN = 10 };
 
 const char *const details_rank_states[] = {
-    [RANK_SILENT] = "silent",
-    [RANK_FALLOUT] = "fallout",
+    [RANK_SILENT] = "no error seen",
+    [RANK_FALLOUT] = "failed as a result",
     [RANK_FAILED] = "same failure",
     [RANK_FIRST] = "first to fail",
 };

@@ -42,7 +42,7 @@ void report_doctor_text(struct buf *out, const struct checks *checks, bool colou
     vec_each(check, checks)
         add_check(out, check, colour);
     size_t warnings = checks_count(checks, CHECK_WARN);
-    buf_printf(out, "\n%zu failed, %zu warning%s, %zu could not tell, %zu passed.\n",
+    buf_printf(out, "\n%zu failed, %zu warning%s, %zu could not be checked, %zu passed.\n",
                checks_count(checks, CHECK_FAIL), warnings, text_plural((int64_t)warnings),
                checks_count(checks, CHECK_UNKNOWN), checks_count(checks, CHECK_PASS));
 }

@@ -108,7 +108,9 @@ void html_splits(struct markup *page, const json_t *ranks)
     if (!json_array_size(ranks))
         return;
     AUTO_FOLD fold = fold_ranks(ranks, fold_splits_agree, ROWS_MAX);
-    markup_write(page, "<section id=splits><h2>Where a step goes</h2><ul class=\"legend inline\">");
+    markup_write(
+        page,
+        "<section id=splits><h2>Where the time of a step goes</h2><ul class=\"legend inline\">");
     for (size_t i = 0; i < countof(parts); i++)
         markup_write(page, "<li><i class=%s></i><span>%s</span>", parts[i].key, parts[i].label);
     markup_write(page, "</ul><div class=splits>\n");
@@ -118,7 +120,8 @@ void html_splits(struct markup *page, const json_t *ranks)
     if (fold.left_out)
         markup_write(page, "<p class=aside>%zu more ranks are left out.</p>", fold.left_out);
     if (json_is_true(json_object_get(json_object_get(json_array_get(ranks, 0), "split"), "gpu")))
-        markup_write(page, "<p class=aside>A GPU may be at work while its rank waits for the "
-                           "loader. The wait for other ranks is known only under DDP.</p>");
+        markup_write(page,
+                     "<p class=aside>A GPU may still be computing while its rank waits for the "
+                     "loader. The wait for other ranks is known only under DDP.</p>");
     markup_write(page, "</section>\n");
 }

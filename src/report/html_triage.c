@@ -51,8 +51,8 @@ static void add_heading(struct markup *page, const struct triage *triage)
         if (host->suspect)
             markup_write(
                 page,
-                "<p class=warning><b>%s keeps failing.</b> %zu jobs ended there in ways "
-                "that a machine can cause. Check it with <code>rerail doctor</code>.</p>\n",
+                "<p class=warning><b>%s keeps failing.</b> %zu jobs failed there with errors that "
+                "a faulty machine can cause. Check it with <code>rerail doctor</code>.</p>\n",
                 host->name, host->machine_faults);
     }
 }

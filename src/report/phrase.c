@@ -127,7 +127,11 @@ char *phrase_change(const json_t *change, struct masker *masker)
                            text_equal(json_get_text(change, "after"), "deleted") ? "deleted"
                                                                                  : "edited");
     struct buf out = {0};
-    buf_printf(&out, "%s %s: ", kind, name);
+    /* The words that belong to no option are compared under this name. */
+    if (text_equal(kind, "argument") && text_equal(name, "command"))
+        buf_add_text(&out, "command: ");
+    else
+        buf_printf(&out, "%s %s: ", kind, name);
     add_changed_value(&out, change, "before", masker);
     buf_add_text(&out, " -> ");
     add_changed_value(&out, change, "after", masker);

@@ -82,7 +82,8 @@ static void add_alarms(struct buf *out, const json_t *status, bool colour)
                    json_get_text(host, "host"), ago(json_get_number(host, "seconds")).text);
     }
     if (json_array_size(silent) > SILENT_SHOWN)
-        buf_printf(&text, "Nor did %zu more. ", json_array_size(silent) - SILENT_SHOWN);
+        buf_printf(&text, "%zu more hosts did not answer either. ",
+                   json_array_size(silent) - SILENT_SHOWN);
     if (text.length) {
         buf_set_length(&text, text.length - 1);
         add_alarm(out, text.data, colour);
@@ -133,8 +134,12 @@ static void add_loss(struct buf *out, const json_t *status)
     const json_t *curve = json_object_get(status, "loss_curve");
     const json_t *points = json_object_get(curve, "points"),
                  *loss = json_object_get(status, "loss");
-    if (!json_is_object(curve))
+    if (!json_is_object(curve)) {
+        /* As under Lightning's Rich bar, which prints nothing to a file. No NaN would be seen. */
+        if (json_get_count(status, "steps") > 0)
+            add_field(out, "Loss", "none found in the job's output");
         return;
+    }
     AUTO_BUF text = {0};
     if (json_is_number(loss))
         buf_printf(&text, "%.4g", json_number_value(loss));
@@ -157,7 +162,7 @@ static void add_memory(struct buf *out, const char *label, const json_t *memory,
     if (json_get_count(memory, "limit_bytes") > 0)
         buf_printf(&text, " of %s", units_size(json_get_count(memory, "limit_bytes")).text);
     if (name_host && json_get_text(memory, "host"))
-        buf_printf(&text, " on %s, the fullest", json_get_text(memory, "host"));
+        buf_printf(&text, " on %s, the fullest host", json_get_text(memory, "host"));
     double rise = MIN(json_get_number(memory, "bytes_per_second") * 60, 1e18);
     if (rise > 0)
         add_field(out, label, "%s, rising by %s a minute", text.data,
@@ -215,7 +220,8 @@ void status_report_text(struct buf *out, const json_t *status, bool stacks, bool
     add_steps(out, status);
     add_loss(out, status);
     if (json_is_number(json_object_get(status, "quiet_seconds")))
-        add_field(out, "Progress", "%s ago", ago(json_get_number(status, "quiet_seconds")).text);
+        add_field(out, "Progress", "last seen %s ago",
+                  ago(json_get_number(status, "quiet_seconds")).text);
     bool several = has_several_hosts(json_object_get(status, "ranks"));
     add_memory(out, "Memory", json_object_get(status, "memory"), several);
     add_memory(out, "GPU memory", json_object_get(status, "gpu_memory"), several);

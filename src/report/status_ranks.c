@@ -124,7 +124,7 @@ static void add_rows(struct buf *out, const json_t *ranks, bool at_rest, bool co
         buf_printf(out, "  and %zu more ranks, which --format json lists\n", fold.left_out);
     const json_t *split = json_object_get(json_array_get(ranks, 0), "split");
     if (json_is_true(json_object_get(split, "gpu")))
-        buf_add_text(out, "  A GPU may be at work while its rank is loading.\n");
+        buf_add_text(out, "  A GPU may still be computing while its rank is loading data.\n");
 }
 
 /* "Rank 2", "Ranks 0-1, 3", "4000 ranks" or "The job". */
@@ -156,11 +156,10 @@ static void add_absent(struct buf *out, const json_t *status)
         vec_push(&group.ranks, json_array_get(absent, group.ranks.count));
     }
     AUTO_FREE char *names = group.ranks.count ? who(&group) : NULL;
-    AUTO_FREE char *text =
-        names ? text_format("%s: ended, not begun, or on a machine that does not write to this "
-                            "record.",
-                            names)
-              : NULL;
+    AUTO_FREE char *text = names ? text_format("%s: ended, not started yet, or on a machine that "
+                                               "does not write to this run's folder.",
+                                               names)
+                                 : NULL;
     if (text)
         wrap_text(out, "  ", 4, text);
     vec_free(&group.ranks);

@@ -272,6 +272,11 @@ void text_report_why(struct buf *out, const struct verdict *verdict, bool colour
     buf_printf(out, "\n  %sWhy%s\n", style(colour, STYLE_STRONG), style(colour, STYLE_PLAIN));
     if (!verdict->why.count)
         buf_add_text(out, "    No rule matched any line.\n");
+    else
+        wrap_text(
+            out, "    ", 4,
+            "These are the problems that rerail found. The one that won is the cause. One that "
+            "lost was compared with another, and one that was dropped could not be the cause.");
     vec_each(why, &verdict->why) {
         AUTO_FREE char *place = phrase_why_place(why);
         AUTO_FREE char *heading = text_format("%s %s (%s)", why->id, fate_names[why->fate], place);

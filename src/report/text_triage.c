@@ -91,10 +91,10 @@ void text_report_triage(struct buf *out, const struct triage *triage, bool colou
     vec_each(group, &triage->by_host) {
         if (!group->suspect)
             continue;
-        AUTO_FREE char *sentence =
-            text_format("%s keeps failing: %zu jobs ended there in ways that a machine can cause. "
-                        "Check it with rerail doctor.",
-                        group->name, group->machine_faults);
+        AUTO_FREE char *sentence = text_format(
+            "%s keeps failing: %zu jobs failed there with errors that a faulty machine can cause. "
+            "Check it with rerail doctor.",
+            group->name, group->machine_faults);
         buf_printf(out, "\n%s", style(colour, STYLE_WARNING));
         wrap_text(out, "", 2, sentence);
         buf_add_text(out, style(colour, STYLE_PLAIN));

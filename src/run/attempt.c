@@ -95,8 +95,8 @@ static void check_hook(struct supervisor *supervisor)
     const char *trouble = absent ? "the hook did not load into the job's Python"
                                  : "the hook cannot count steps in this version of PyTorch";
     if (options->hang_timeout > 0)
-        say(&supervisor->relay, "%s, so --hang-timeout goes by output, files and the CPU's work",
-            trouble);
+        say(&supervisor->relay,
+            "%s, so --hang-timeout can judge progress only by output, files and CPU use", trouble);
     if (options->rescue && !(absent && registration_may_have_nodes(supervisor)))
         say(&supervisor->relay, "%s, so --rescue cannot save", trouble);
     if (supervisor->spill.on)
@@ -291,7 +291,8 @@ struct attempt attempt_run(struct supervisor *supervisor, int64_t number,
     begin(supervisor, number);
     struct error error;
     if (!relay_open(&supervisor->relay, &error)) {
-        say(&supervisor->relay, "%s; the job writes it directly, unread", error.message);
+        say(&supervisor->relay, "%s; the job writes it directly, and rerail cannot read it",
+            error.message);
         relay_launched(&supervisor->relay);
         supervisor->relay.job_fds[0] = supervisor->relay.job_fds[1] = -1;
     }

@@ -260,7 +260,7 @@ void registration_warn_of_no_nodes(struct supervisor *supervisor)
 {
     if (!supervisor->joined && expects_nodes(supervisor))
         say(&supervisor->relay,
-            "no node wrote to %s, so this verdict is from the relayed output alone; give --dir a "
+            "no node wrote to %s, so this verdict is based only on the job's output; give --dir a "
             "folder that the nodes share",
             supervisor->journal.recorder.path);
 }

@@ -33,7 +33,8 @@ static void prepare_environment(struct supervisor *supervisor)
     struct relay *relay = &supervisor->relay;
     relay->preloaded = text_copy(environment_place_hook(environment, !options->no_hook));
     if (!relay->preloaded && !options->no_hook)
-        say(relay, "the hook is missing from this installation, so forks are not guarded; the job "
+        say(relay, "the hook is missing from this installation, so forked workers are not guarded; "
+                   "the job "
                    "goes on");
     bool listening = workers_listen(&supervisor->workers);
     if (!listening)
@@ -181,7 +182,7 @@ static bool tell(struct supervisor *supervisor, const struct attempt *attempt)
         return false;
     /* The outer run gives the verdict, but a sweep that goes on past this trial will not fail. */
     if (supervisor->joined) {
-        say(&supervisor->relay, "%s, in the outer run's record", verdict->cause.id);
+        say(&supervisor->relay, "%s; the details are in the outer run's record", verdict->cause.id);
         return false;
     }
     AUTO_BUF text = {0};

@@ -261,8 +261,8 @@ bool supervisor_flush_record(struct supervisor *supervisor, double seconds)
     supervisor->record_is_stuck =
         !recorder_has_answered(recorder) && seconds >= SUPERVISOR_RECORD_END_SECONDS;
     if (supervisor->record_is_stuck)
-        say(&supervisor->relay,
-            "the record's folder does not answer, so the record may lack its end");
+        say(&supervisor->relay, "the record's folder does not answer, so the end of this run may "
+                                "be missing from the record");
     return recorder->open && recorder_has_answered(recorder);
 }
 

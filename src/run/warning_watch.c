@@ -119,8 +119,8 @@ static void tell_of_weights_check(struct warning_watch *watch)
         if (record_event_is(event, "probe-dropped") &&
             text_equal(json_get_text(event, "probe"), "weights"))
             say_once(supervisor, &watch->told_of_drop, "weights-dropped",
-                     "the hook cannot check this job's weights, so --stop-on model.nan goes by the "
-                     "output");
+                     "the hook cannot check this job's weights, so --stop-on model.nan can only "
+                     "use the loss that the job prints");
     }
 }
 

@@ -210,12 +210,14 @@ static bool refuse_unknown_batch(const struct strings *command, struct error *er
     {
         AUTO_FREE char *name = batch_arguments_name(command, &each);
         if (looks_like_batch(command, &each) && !is_for_evaluation(command, &each))
-            return error_set(error, "%s may not be the training batch; name that with --batch-arg",
-                             name);
+            return error_set(
+                error,
+                "%s may not be the training batch size; name the right argument with --batch-arg",
+                name);
     }
-    return error_set(error,
-                     "the batch size is not on the command line, so it may be set in a file "
-                     "or in the code; pass it as an argument, or name that with --batch-arg");
+    return error_set(
+        error, "the batch size is not on the command line, so it may be set in a file "
+               "or in the code; pass it as an argument, or name its argument with --batch-arg");
 }
 
 bool batch_arguments_find_training(const struct strings *command, const char *name,

@@ -139,8 +139,9 @@ bool earlier_runs_read(struct supervisor *supervisor)
         supervisor, (struct errand){read_trails, supervisor, .seconds = READING_SECONDS}, &text);
     json_auto_t *found = json_loads(buf_text(&text), 0, NULL);
     if (!found && options->continues) {
-        say(&supervisor->relay, "--continue cannot read the records of earlier runs, so the job "
-                                "was not started: from zero, it could overwrite their checkpoints");
+        say(&supervisor->relay,
+            "--continue cannot read the records of earlier runs, so the job was not started. If it "
+            "started from zero, it could overwrite their checkpoints");
         return false;
     }
     json_object_update_missing(json_object_get(own, "places"),
@@ -164,6 +165,6 @@ char *earlier_runs_reminder(const struct supervisor *supervisor)
                            work.path, work.run);
     AUTO_FREE char *name = saved_work_describe(&work);
     return text_format("an unfinished run of this command left %s; unless the job resumes by "
-                       "itself, it now starts from zero. Add --continue%s to go on from there",
+                       "itself, it now starts from zero. Add --continue%s to resume from there",
                        name, supervisor->options->no_hook ? " in place of --no-hook" : "");
 }

@@ -129,7 +129,7 @@ static struct decision follow_advice(const struct run_options *options,
             .action = ACTION_SHRINK, .retry = retry, .reason = "a smaller batch may fit"};
     if (repeated)
         return stop(retry, retry == RETRY_SAME,
-                    "the same failure came back with no progress between");
+                    "the same failure came back with no progress since the last one");
     if (retry == RETRY_WHEN_FREE)
         return (struct decision){.action = ACTION_WAIT_FOR_GPU,
                                  .retry = retry,

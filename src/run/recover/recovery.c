@@ -159,7 +159,7 @@ static void requeue(struct recovery *recovery, const struct problem *cause,
     if (result == REQUEUE_FAILED || decision->retry != RETRY_ELSEWHERE)
         return;
     if (!*node)
-        say(relay_of(recovery), "which node is at fault cannot be told, so none is excluded");
+        say(relay_of(recovery), "it is not known which node is at fault, so none is excluded");
     else if (scheduler_exclude(recovery->supervisor, node, &error))
         say(relay_of(recovery), "%s is excluded from the next allocation", node);
     else
@@ -278,10 +278,10 @@ static struct decision make_sure(struct recovery *recovery, const struct attempt
     if (objection && decision.action != ACTION_STOP)
         return (struct decision){.action = ACTION_STOP, .reason = objection};
     if (last_attempt_find(last, "shrink-failed"))
-        error_set(obstacle, "the shrink changed the effective batch");
+        error_set(obstacle, "--shrink changed the effective batch size");
     else if (decision.action == ACTION_WAIT_FOR_GPU &&
              json_is_true(json_object_get(attempt->verdict.cause.facts, "other_in_job")))
-        error_set(obstacle, "the neighbor is one of the job's own processes");
+        error_set(obstacle, "the GPU's memory is held by one of the job's own processes");
     else if (decision.action != ACTION_SHRINK ||
              shrink_plan_next(recovery->shrinking, &recovery->command, options_of(recovery), last,
                               change, obstacle))

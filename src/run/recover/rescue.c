@@ -202,7 +202,7 @@ void rescue_tell(struct supervisor *supervisor)
             (long long)json_get_count(report, "step"), path,
             text_equal(json_get_text(report, "framework"), "plain")
                 ? "`rerail explain` shows how to load it"
-                : "add --continue to go on from there");
+                : "add --continue to resume from there");
     else if (reason)
         say(&supervisor->relay, "nothing was rescued: %s", reason);
     else if (supervisor->stop_signal)

@@ -127,8 +127,8 @@ static void look_at_nodes(struct resume_check *check)
 static void say_not_opened(struct resume_check *check, const char *what_it_did)
 {
     say(&check->supervisor->relay,
-        "the job %s without opening %s, so it did not resume from there; check that the words of "
-        "--resume reach the script, and that it acts on them",
+        "the job %s without opening %s, so it did not resume from there; check that the arguments "
+        "of --resume reach the script, and that the script uses them",
         what_it_did, check->supervisor->handover.in_arguments);
     check->warned = true;
 }
@@ -185,16 +185,17 @@ void resume_check_conclude(struct resume_check *check, const struct record *reco
     bool watched = check->watch.answer == OPEN_WATCH_NOT_OPENED;
     if (!nodes && supervisor->sampler.reaches_other_machines) {
         say(relay,
-            "whether the job resumed from %s could not be checked, since it runs on other "
-            "machines; a `rerail run` on each node would see it",
+            "could not check whether the job resumed from %s, since it runs on other machines; to "
+            "check that, put a `rerail run` on each node",
             path);
     } else if (handover->to_hook) {
         say(relay,
-            ran ? "the job did not resume from %s: the hook met no Trainer or Lightning to load it"
+            ran ? "the job did not resume from %s: rerail found no Transformers or Lightning "
+                  "trainer to load it into"
                 : "the job ended before it had resumed from %s",
             path);
     } else if (nodes ? json_get_count(outcome, "nodes_not_opened") < nodes : !watched) {
-        say(relay, "whether the job opened %s could not be checked", path);
+        say(relay, "could not check whether the job opened %s", path);
     } else if (!ran) {
         say(relay, "the job ended before it had opened %s", path);
     } else {

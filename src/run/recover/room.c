@@ -177,7 +177,7 @@ bool room_wait_for_neighbor(struct supervisor *supervisor, const struct verdict 
     if (here && needed > 0 && can_see_memory(supervisor))
         return wait_for_cards(supervisor, json_get_count(facts, "gpu"), needed, neighbor) !=
                WAIT_STOPPED;
-    say(&supervisor->relay, "the GPU's memory cannot be watched from here, so waiting %s",
+    say(&supervisor->relay, "the GPU's memory cannot be watched from here, so rerail waits %s",
         units_duration(BLIND_WAIT_SECONDS).text);
     return room_wait(supervisor, BLIND_WAIT_SECONDS);
 }

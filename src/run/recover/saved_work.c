@@ -259,11 +259,11 @@ static void pass_over(const struct saved_work *work, const struct checkpoint *fl
                       struct strings *remarks)
 {
     if (remarks && remarks->count < REMARKS_MAX)
-        strings_adopt(remarks, text_format("passing over the %s%s %s: %s",
-                                           flaw->state == CHECKPOINT_TORN ? "torn " : "",
+        strings_adopt(remarks, text_format("skipping the %s%s %s: %s",
+                                           flaw->state == CHECKPOINT_TORN ? "incomplete " : "",
                                            noun_of(work), work->path, flaw->reason));
     else if (remarks && remarks->count == REMARKS_MAX)
-        strings_add(remarks, "passing over more of them");
+        strings_add(remarks, "skipping more of them, which are not listed");
 }
 
 struct saved_work saved_work_newest(const json_t *trails, unsigned kinds, struct strings *remarks)
@@ -292,9 +292,10 @@ struct saved_work saved_work_newest(const json_t *trails, unsigned kinds, struct
     if (!chosen)
         return (struct saved_work){.step = -1};
     if (unchecked && remarks && !(whole && checkpoint_list_is_note(unchecked->path)))
-        strings_adopt(remarks, text_format("%s cannot be checked for wholeness, and is %s: %s",
-                                           unchecked->path, whole ? "passed over" : "used as it is",
-                                           doubt.reason));
+        strings_adopt(remarks,
+                      text_format("could not check whether %s is complete, so it is %s: %s",
+                                  unchecked->path, whole ? "skipped" : "used as it is",
+                                  doubt.reason));
     struct saved_work result = *chosen;
     chosen->path = NULL;
     return result;

@@ -146,7 +146,7 @@ bool scheduler_exclude(struct supervisor *supervisor, const char *node, struct e
 {
     /* The name may come from a log, and must not be read as a list or a range. */
     if (node[strspn(node, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_")])
-        return error_set(error, "that is no node's name");
+        return error_set(error, "that is not a valid node name");
     AUTO_FREE char *before = job_field(supervisor, "ExcNodeList");
     bool any = before && *before && !text_equal(before, "(null)");
     AUTO_FREE char *id = job_name();

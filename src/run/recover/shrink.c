@@ -32,8 +32,10 @@ bool shrink_can_halve(const char *name, int64_t size, struct error *error)
     if (size < 2)
         return error_set(error, "%s is already %lld", name, (long long)size);
     return size % 2 == 0 ||
-           error_set(error, "%s is %lld, and half of that would not keep the effective batch", name,
-                     (long long)size);
+           error_set(
+               error,
+               "%s is %lld, which is odd, so halving it would change the effective batch size",
+               name, (long long)size);
 }
 
 static bool halve_batches(struct strings *command, const struct training_batch *batch,
@@ -44,7 +46,7 @@ static bool halve_batches(struct strings *command, const struct training_batch *
         AUTO_FREE char *name = batch_arguments_name(command, &batch->arguments[i]);
         int64_t size;
         if (!text_to_count(value, &size))
-            return error_set(error, "%s is '%s', which is no whole number", name, value);
+            return error_set(error, "%s is '%s', which is not a whole number", name, value);
         if (!shrink_can_halve(name, size, error))
             return false;
         set_half(command, &batch->arguments[i], size, change);
@@ -144,8 +146,8 @@ bool shrink_evaluation(struct strings *command, char **change, struct error *err
     if (!description.length)
         return error_set(error, "memory ran out in evaluation, and %s",
                          given.count ? "the evaluation's batch is already 1"
-                                     : "no argument on the command line is surely the evaluation's "
-                                       "batch; make that smaller yourself");
+                                     : "rerail cannot tell which argument sets the evaluation's "
+                                       "batch size; make that smaller yourself");
     *change = buf_steal(&description);
     return true;
 }

@@ -220,9 +220,8 @@ bool shrink_plan_next(json_t *plan, struct strings *command, const struct run_op
                                                          : BY_ARGUMENTS;
     json_auto_t *seen = batches_seen(last);
     if (evaluating == is_of_evaluation(way_of(plan)) && find_effect(plan, seen) == EFFECT_NONE)
-        return error_set(error,
-                         "the last shrink left the real batch as it was; it is set somewhere "
-                         "else, such as in a file or in the code");
+        return error_set(error, "the last shrink did not change the real batch size; it is set "
+                                "somewhere else, such as in a file or in the code");
     bool shrunk = way == IN_TRAINER        ? shrink_trainer(plan, last, trainer, change, error)
                   : way == IN_TRAINER_EVAL ? shrink_trainer_evaluation(plan, trainer, change, error)
                   : way == BY_ARGUMENTS    ? shrink_arguments(plan, command, options, change, error)

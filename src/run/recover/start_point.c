@@ -44,7 +44,7 @@ static void hand_in_arguments(struct supervisor *supervisor, const char *path)
 static void hand_over(struct supervisor *supervisor, const struct saved_work *work)
 {
     AUTO_FREE char *name = saved_work_describe(work);
-    say(&supervisor->relay, "the job is to start from %s", name);
+    say(&supervisor->relay, "the job will start from %s", name);
     if (work->kind == SAVED_MATCH) {
         hand_in_arguments(supervisor, work->path);
         return;
@@ -60,16 +60,16 @@ static void say_nothing_found(struct supervisor *supervisor, bool restarting)
 {
     const struct run_options *options = supervisor->options;
     if (!restarting)
-        say(&supervisor->relay, "--continue found no sound checkpoint or rescue of an earlier run "
-                                "with the same arguments, so the job starts as its command says");
+        say(&supervisor->relay, "--continue found no usable checkpoint or rescue from an earlier "
+                                "run with the same arguments, so the command runs unchanged");
     else if (options->checkpoints)
         say(&supervisor->relay,
-            "this run has written no whole checkpoint matching '%s', so the job starts as it first "
-            "did",
+            "this run has written no complete checkpoint matching '%s', so the job starts as it "
+            "did the first time",
             options->checkpoints);
     else
-        say(&supervisor->relay,
-            "there is no sound rescue or checkpoint to resume, so the job starts as it first did");
+        say(&supervisor->relay, "there is no usable rescue or checkpoint to resume from, so the "
+                                "job starts as it did the first time");
 }
 
 void start_point_prepare(struct start_point *point, bool restarting)
@@ -90,7 +90,7 @@ void start_point_prepare(struct start_point *point, bool restarting)
     AUTO_SAVED_WORK plain = saved_work_newest(supervisor->trails, SAVED_PLAIN_RESCUE, NULL);
     if (plain.written > point->handed.written)
         say(&supervisor->relay,
-            "the rescue %s is of a plain PyTorch loop, so only the job itself can load it",
+            "the rescue %s is from a plain PyTorch loop, so only the job itself can load it",
             plain.path);
     if (point->handed.path)
         hand_over(supervisor, &point->handed);

@@ -192,7 +192,7 @@ char *gpu_watch_holders(const struct gpu *gpu)
                    process->bytes >= 0 ? units_size(process->bytes).text : "some");
     }
     if (!out.length)
-        buf_add_text(&out, "who holds the rest cannot be seen from here");
+        buf_add_text(&out, "the processes that hold the rest cannot be seen from here");
     return out.data;
 }
 
