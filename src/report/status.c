@@ -137,7 +137,8 @@ static void add_loss(struct buf *out, const json_t *status)
     if (!json_is_object(curve)) {
         /* As under Lightning's Rich bar, which prints nothing to a file. No NaN would be seen. */
         if (json_get_count(status, "steps") > 0)
-            add_field(out, "Loss", "none found in the job's output");
+            add_field(out, "Loss",
+                      "none found in the job's output so far; Python may be buffering it");
         return;
     }
     AUTO_BUF text = {0};

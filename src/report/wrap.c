@@ -24,8 +24,9 @@ void wrap_text(struct buf *out, const char *lead, size_t indent, const char *tex
             line_empty = true;
             continue;
         }
-        /* A word wider than a line is cut, unless it is an address that must stay whole. */
-        if (!fits && !text_starts(word, "http") && column + 2 <= WRAP_WIDTH) {
+        /* A word wider than a line is cut, unless it is an address or a path to be copied. */
+        bool stays_whole = text_starts(word, "http") || *word == '/' || text_starts(word, "~/");
+        if (!fits && !stays_whole && column + 2 <= WRAP_WIDTH) {
             length = text_fit(word, WRAP_WIDTH - column);
             width = WRAP_WIDTH - column;
         }
