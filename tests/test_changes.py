@@ -535,3 +535,32 @@ def test_reports_show_the_changes_briefly_and_as_text(monkeypatch):
     assert "- `package trainlib: 1.0 -> 2.0`" in markdown and "and 12 more" in markdown
     assert "``variable NCCL_A: not set -> <script>`x`" in markdown.replace("`` ", "``")
     assert "package trainlib: 1.0 -> 2.0" in unescape(html) and "<script>" not in html
+
+
+@pytest.mark.parametrize("tracked", [False, True])
+def test_an_edited_config_that_the_command_names_is_listed_once(tracked):
+    script("import sys\nsys.exit('four' in open('conf/sft.yaml').read())")
+    Path("conf").mkdir()
+    files = ["conf/sft.yaml", "same.toml", "zero.json", "results.json"]
+    for name in files:
+        Path(name).write_text("4")
+    if tracked:
+        commit("job.py", files[0])
+    arguments = ["--config=conf/sft.yaml", "same.toml", "--deepspeed", "zero.json", "results.json"]
+    succeed(*arguments)
+    for name in set(files) - {"same.toml"}:
+        Path(name).write_text("four")
+    names = [change["name"] for change in fail(*arguments)["changes"]]
+    assert sorted(set(names) - {"commit"}) == ["conf/sft.yaml", "zero.json"]
+    assert names.count("conf/sft.yaml") == 1
+    assert "code conf/sft.yaml: edited" in rerail("explain").stdout
+
+
+def test_another_config_is_a_change_of_the_command_and_no_edit():
+    script("import sys\nsys.exit('b' in open(sys.argv[1]).read())")
+    for name in "ab":
+        Path(name).mkdir()
+        Path(name, "train.yaml").write_text(name)
+    commit("job.py", "a", "b")
+    succeed("a/train.yaml")
+    assert [change["name"] for change in fail("b/train.yaml")["changes"]] == ["command"]

@@ -150,4 +150,4 @@ def test_a_restart_passes_over_it():
     """)
     done = run("--restarts", 1, *RESUME, "--", *command)
     assert starts()[1][0] == "out/50.pt"
-    assert "passing over the checkpoint out/100.pt: its weights hold NaN" in done.stderr
+    assert "skipping the checkpoint out/100.pt: its weights hold NaN" in done.stderr

@@ -30,7 +30,7 @@ def test_the_same_line_serves_every_allocation():
     command = job(f"resume()\nif run != 3: periodic(5 * run)\n{FAILS}")
     outputs = [run("--continue", "--", *command) for _ in range(4)]
     assert [handed for _, handed in starts()] == [None, "logs/5.ckpt", *["logs/10.ckpt"] * 2]
-    assert "--continue found no sound checkpoint or rescue" in outputs[0].stderr
+    assert "--continue found no usable checkpoint or rescue" in outputs[0].stderr
 
 
 def test_a_job_with_its_own_checkpoints_even_where_the_first_run_had_no_option():
@@ -42,7 +42,7 @@ def test_a_job_with_its_own_checkpoints_even_where_the_first_run_had_no_option()
     run("--", *job("save('out/3.pt')"), "--other")
     done = run("--continue", *RESUME, "--", *job("resume()"))
     assert starts()[-1] == ("out/1.pt", None)
-    assert "passing over the torn checkpoint out/2.pt" in done.stderr
+    assert "skipping the incomplete checkpoint out/2.pt" in done.stderr
     assert "resuming from out/1.pt: the job has opened it" in said(done)
 
 
@@ -140,7 +140,7 @@ def test_a_requeued_run_keeps_its_folder_and_its_work(monkeypatch):
 def test_a_plain_rescue_is_named_and_not_resumed():
     command = job(f"if run == 1: rescue(7, '.pt'); {FAILS}\nassert run > 2")
     run("--rescue", "--", *command)
-    assert "step-7.pt is of a plain PyTorch loop" in run("--continue", "--", *command).stderr
+    assert "step-7.pt is from a plain PyTorch loop" in run("--continue", "--", *command).stderr
     (line,) = reminders(run("--", *command))
     assert "only the job itself can load it" in line
     assert starts() == [(None, None)] * 3
@@ -151,7 +151,7 @@ def test_one_line_reminds_of_unused_work_until_a_run_succeeds():
     assert reminders(run("--rescue", "--", *command)) == []
     (line,) = reminders(run("--restarts", 1, "--", *command))
     assert "step-7.ckpt" in line
-    assert line.endswith("Add --continue to go on from there")
+    assert line.endswith("Add --continue to resume from there")
     assert len(reminders(run("--", *command))) == 1
     assert run("--", *command).stderr == ""
     assert starts() == [(None, None)] * 5

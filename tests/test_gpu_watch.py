@@ -102,7 +102,7 @@ def test_a_neighbor_that_is_a_rank_of_the_job_is_no_reason_to_wait():
     """
     done = run_python(job, "--restarts", 1)
     assert "It is rank 3 of this job" in words(done.stderr)
-    assert "not restarting, because the neighbor is one of the job's own" in done.stderr
+    assert "not restarting, because the GPU's memory is held by one of the job's own" in done.stderr
 
 
 def test_in_a_container_a_leak_is_found_from_the_whole_card():
@@ -124,7 +124,11 @@ def test_pytorchs_hint_is_not_quoted_where_it_gave_none(monkeypatch):
     for setting, hinted in (("False", True), ("True", False)):
         monkeypatch.setenv("PYTORCH_CUDA_ALLOC_CONF", f"expandable_segments:{setting}")
         done = run("--", *FAULT, "out_of_memory")
-        assert ("try setting" in done.stderr) == ("PyTorch's hint" in done.stderr) == hinted
+        assert (
+            ("try setting" in done.stderr)
+            == ("PyTorch's message suggests" in done.stderr)
+            == hinted
+        )
 
 
 def test_no_gpu_watch_never_loads_nvml():

@@ -80,7 +80,7 @@ def test_why_is_shown_only_when_asked_for(form):
     log = log_of("more-than-a-symptom")
     assert "more-than-a-symptom:" not in rerail("explain", "--format", form, log).stdout
     shown = rerail("explain", "--why", "--format", form, log).stdout.replace("\\", "")
-    assert "more-than-a-symptom (against dist.peer-died): An error says more" in shown
+    assert "more-than-a-symptom (against dist.peer-died): An error explains more" in shown
     assert "why" not in rerail_json("explain", log)
 
 

@@ -79,7 +79,7 @@ def test_the_budget_is_kept():
 
 def test_the_same_failure_with_no_progress_stops():
     done = run("--restarts", 9, "--", *failing(*[LOST] * 9, before=""))
-    assert (len(starts()), "no progress between" in done.stderr) == (2, True)
+    assert (len(starts()), "no progress since the last" in done.stderr) == (2, True)
 
 
 def test_retry_overrules_the_advice():
@@ -232,7 +232,7 @@ def test_smaller_needs_shrink_and_stops_where_the_batch_cannot_be_kept():
         ["--per_device_train_batch_size=6"],
         ["--per_device_train_batch_size=3", "--gradient_accumulation_steps", "2"],
     ]
-    assert "is 3, and half of that would not keep the effective batch" in done.stderr
+    assert "is 3, which is odd, so halving it would change the effective batch" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -296,7 +296,7 @@ def test_with_no_shared_folder_the_outer_warns_and_reads_the_output():
         600,
     )
     assert (done.returncode, latest()["cause"]["id"]) == (124, "job.hang")
-    assert "from the relayed output alone" in words(done.stderr)
+    assert "based only on the job's output" in words(done.stderr)
 
 
 def test_a_job_that_outlives_the_run_it_came_from_is_its_own(monkeypatch):

@@ -68,7 +68,7 @@ def test_a_trainer_killed_between_saves_and_in_a_save_ends_with_the_same_weights
         *job,
     )
     assert (done.returncode, latest()["run"]["attempt"]) == (0, 3)
-    assert "passing over the torn checkpoint out/checkpoint-30" in done.stderr
+    assert "skipping the incomplete checkpoint out/checkpoint-30" in done.stderr
     assert (
         Path("out/final/model.safetensors").read_bytes()
         == Path("alone/final/model.safetensors").read_bytes()

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -171,3 +172,20 @@ def test_with_no_verdict_one_line_says_what_was_saved_or_why_not():
     assert "nothing was rescued: the disk is full" in said(done)
     done = run("--rescue", "--", *job("rescue(7); raise KeyError"))
     assert "rerail: step 7 was rescued" not in done.stderr
+
+
+def test_a_later_training_may_resume_what_an_earlier_one_refused():
+    command = job("""
+        if attempt == 1: rescue(7); die()
+        if attempt == 2:
+            link.report("resumed", framework="lightning", reason="it is of another model")
+            while "did not resume" not in open("errors").read():
+                time.sleep(0.02)
+            resume(); train(); die()
+    """)
+    with Path("errors").open("w") as errors:
+        subprocess.run(
+            [RERAIL, "run", *map(str, AGAIN), "--", *command], stderr=errors, timeout=PATIENCE
+        )
+    assert "a later training in the job resumed from" in Path("errors").read_text()
+    assert starts()[1:] == [(None, "step-7.ckpt")] * 2

@@ -36,7 +36,7 @@ def test_a_restart_takes_this_runs_newest_whole_checkpoint():
         "--from=old.pt --lr 3",
         "--lr 3 --from my runs/$(x) 10.pt",
     ]
-    assert "passing over the torn checkpoint my runs/11.pt" in done.stderr
+    assert "skipping the incomplete checkpoint my runs/11.pt" in done.stderr
     assert "resuming from my runs/$(x) 10.pt: the job has opened it" in said(done)
     assert len(list(Path("my runs").iterdir())) == 4
 
@@ -66,7 +66,7 @@ def test_an_old_file_under_a_new_name_is_not_this_runs(old, move):
     write_archive(old, age=3600)
     done = run(*ONCE, *job(f"if attempt == 1: {move}; save('out/new.pt', whole=False); die()"))
     assert starts()[1] == (None, None)
-    assert "this run has written no whole checkpoint" in done.stderr
+    assert "this run has written no complete checkpoint" in done.stderr
 
 
 def test_this_runs_own_file_is_its_own_under_any_name():
@@ -152,7 +152,7 @@ def remote(*command):
 
 def test_on_other_machines_only_an_inner_run_can_tell():
     done = run(*ONCE, *remote(*job(SAVES_AND_DIES)))
-    assert "whether the job resumed from out/1.pt could not be checked" in done.stderr
+    assert "could not check whether the job resumed from out/1.pt" in done.stderr
     done = run(*ONCE, *remote(RERAIL, "run", "--", *job(SAVES_AND_DIES)))
     assert "the job ran without opening out/1.pt" in done.stderr
     done = run(*ONCE, *remote(RERAIL, "run", "--", *job(SAVES_AND_DIES + "resume()")))

@@ -114,7 +114,7 @@ def test_a_pattern_that_runs_away_is_no_match():
     ("old", "new", "fault"),
     [
         ('match: "scratchd: lease expired', 'match: "scratchd: lease ended', "it does not match"),
-        ("lease renewed", "lease expired", "it matches, and must not"),
+        ("lease renewed", "lease expired", "the rule matches an example that it must not match"),
         ("        match:", "        note:", "it has no 'match' example"),
         ("        match:", "        candidates: {id: no.such}\n        match:", "its candidate"),
     ],

@@ -157,13 +157,13 @@ def test_a_loop_whose_effective_batch_changes_is_stopped(words, effective):
     verdict = latest()
     assert (done.returncode, done.stdout, verdict["run"]["attempt"]) == (1, "", 2)
     assert verdict["cause"]["facts"]["effective_batch"] == effective
-    assert "not restarting, because the shrink changed the effective batch" in done.stderr
+    assert "not restarting, because --shrink changed the effective batch" in done.stderr
 
 
 def test_a_batch_that_stays_as_it_was_is_not_shrunk_again():
     done = shrink_loop("--fixed_size 16", batch=16)
     assert latest()["run"]["attempt"] == 2
-    assert "the last shrink left the real batch as it was" in done.stderr
+    assert "the last shrink did not change the real batch size" in done.stderr
 
 
 def without_torch(function, *words):

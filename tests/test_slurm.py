@@ -279,3 +279,13 @@ def test_a_time_limit_requeues_and_resumes(cluster):
     assert cluster.wait_for_end(job)["JobState"] == "COMPLETED"
     assert "1. job.time-limit" in output()
     assert read_when_written("began-2-1") == "node2 --from save-1.zip\n"
+
+
+def test_term_to_the_batch_script_alone_is_a_cancel_though_srun_kills_the_tasks(cluster):
+    task = script(TASK + "work()")
+    Path("job.sh").write_text(f"#!/bin/sh\nexec rerail run -- srun rerail run -- {PYTHON} {task}\n")
+    job = cluster.submit("--nodes=2", "job.sh")
+    read_when_written("began-1-0"), read_when_written("began-1-1")
+    cluster.run("scancel", "--batch", "--signal=TERM", job)
+    cluster.wait_for_end(job)
+    assert latest()["cause"]["id"] == "job.cancelled"

@@ -51,7 +51,8 @@ def status_when(condition):
 def text(*arguments):
     done = rerail("status", *arguments)
     assert (done.returncode, done.stderr) == (0, "")
-    assert max(map(len, done.stdout.splitlines())) <= 80
+    # Only a path is never cut.
+    assert max(len(line) for line in done.stdout.splitlines() if " /" not in line) <= 80
     return done.stdout
 
 
@@ -118,6 +119,14 @@ def test_a_job_without_pytorch_shows_what_it_prints_and_where_it_is():
     assert "not a finite number" in shown and "The job: at job.py:6 in <module>." in shown
 
 
+def test_it_says_when_a_job_takes_steps_and_prints_no_loss():
+    source = "import sys\nsys.modules['_rerail.link'].send('steps', count=5)\nsys.stdin.readline()"
+    with started("--", PYTHON, script(source), stdin=subprocess.PIPE):
+        wait_until(lambda: rerail("status").returncode == 0)
+        status_when(lambda seen: seen["steps"] == 5)
+        assert "Loss        none found in the job's output" in text()
+
+
 def test_a_torn_checkpoint_is_not_the_newest():
     with waiting("--restarts", 1, "--checkpoints", "save-*.zip", "--resume", "--from {}"):
         assert "Checkpoint  none seen" in text()
@@ -170,7 +179,9 @@ def test_4096_ranks_fit_one_screen_and_the_odd_ones_stand_out():
     assert re.search(r"\n  4079 ranks +510 hosts ", shown)
     assert re.search(r"\n  72-79 +node9 +906\? ", shown)
     assert "rerail on node9 did not answer, so its figures are 10m" in shown
-    assert "Ranks 4088-4095: ended, not begun" in shown and "Rank 1371: at train.py:41" in shown
+    assert (
+        "Ranks 4088-4095: ended, not started yet" in shown and "Rank 1371: at train.py:41" in shown
+    )
 
 
 def test_a_long_quiet_is_called_stuck():
@@ -221,7 +232,7 @@ def test_a_run_that_cannot_be_shown_says_why():
     assert f"has ended (failed); for its verdict: rerail explain {folder().name}" in refusal()
     with waiting():
         pass
-    assert "its rerail was killed" in refusal(folder())
+    assert "rerail was killed" in refusal(folder())
 
 
 def test_asking_opens_no_port_and_leaves_nothing_that_pruning_would_miss():

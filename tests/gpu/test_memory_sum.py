@@ -31,7 +31,7 @@ def test_state_that_is_still_to_come_is_counted_and_shrink_does_not_try(note):
     assert parts(verdict) == ("forward", 320, 0, 0)
     assert facts["other_bytes"] == pytest.approx(facts["allocated_bytes"] - 320 * MIB, rel=0.01)
     assert (facts["fixed_bytes"], facts["no_batch_fits"]) == (4 * 320 * MIB, True)
-    assert "640.00 MiB of AdamW state (still to come)" in words(done.stderr)
+    assert "640.00 MiB of AdamW state (not allocated yet)" in words(done.stderr)
     assert (facts["with_8bit_optimizer_bytes"], facts["shards"]) == (2.5 * 320 * MIB, 4)
     assert ["8 bits" in fix["text"] for fix in verdict["fixes"][:2]] == [True, False]
     assert "batch_fits" not in facts and not advises_smaller_batch(verdict)

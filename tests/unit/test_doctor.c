@@ -90,7 +90,7 @@ static void assert_finds(const struct machine *machine, const char *expected, co
 TEST(a_fit_machine_passes_everything)
 {
     AUTO_MACHINE machine = fit_machine();
-    assert_finds(&machine, "", "right on 2 GPUs");
+    assert_finds(&machine, "", "right result on 2 GPUs");
 }
 
 TEST(no_gpu_is_one_statement)
@@ -113,7 +113,7 @@ TEST(a_gpu_that_nvml_cannot_see_is_still_tried)
     AUTO_MACHINE machine = fit_machine();
     machine.gpus.gpus.count = 0;
     machine.gpus.driver.status = GPU_NO_LIBRARY;
-    assert_finds(&machine, "unknown gpu.driver", "right on 2 GPUs");
+    assert_finds(&machine, "unknown gpu.driver", "right result on 2 GPUs");
 }
 
 TEST(a_broken_driver_is_one_failure)
@@ -264,7 +264,7 @@ TEST(a_computation_that_goes_wrong_names_its_card)
         90, COMPUTATION_FAILED, "RuntimeError: CUDA error: uncorrectable ECC error encountered"};
     assert_finds(&machine, "fail hardware.ecc", "cuda:1: RuntimeError: CUDA error");
     device->computation = COMPUTATION_SKIPPED;
-    assert_finds(&machine, "unknown python.compute", "cuda:1 was not tried");
+    assert_finds(&machine, "unknown python.compute", "cuda:1 was not tested");
     device->computation = COMPUTATION_UNFINISHED;
     machine.torch.trial = TRIAL_TIMED_OUT;
     assert_finds(&machine, "warn job.hang", "on cuda:1");
@@ -299,7 +299,7 @@ TEST(variables)
         {"CUDA_VISIBLE_DEVICES=1,0", "", "GPU 1, 0 (H100)"},
         {"CUDA_VISIBLE_DEVICES=0,2", "warn setup.bad-device-index", "'2' names no GPU"},
         {"CUDA_VISIBLE_DEVICES=2,0", "fail setup.bad-device-index", "sees 0 of the 2"},
-        {"CUDA_VISIBLE_DEVICES=NoDevFiles", "fail setup.no-gpu", "may use none"},
+        {"CUDA_VISIBLE_DEVICES=NoDevFiles", "fail setup.no-gpu", "not allowed to use any"},
         {"CUDA_VISIBLE_DEVICES=0,0", "fail setup.bad-device-index", "repeated"},
         {"CUDA_VISIBLE_DEVICES=", "warn setup.no-gpu", "hides every GPU"},
         {"CUDA_VISIBLE_DEVICES=MIG-1", "unknown gpu.visible", ""},

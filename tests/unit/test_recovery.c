@@ -171,7 +171,7 @@ TEST(shrinking_keeps_the_effective_batch_or_refuses)
         {"python t.py --max-tokens 512", "!not on the command line", NULL, NULL},
         {"python t.py --batch_size 8 --grad_accum auto", "!cannot be doubled", NULL, NULL},
         {"python t.py --per_device_train_batch_size 1", "!already 1", NULL, NULL},
-        {"python t.py --per_device_train_batch_size 5", "!would not keep", NULL, NULL},
+        {"python t.py --per_device_train_batch_size 5", "!which is odd", NULL, NULL},
         {"python t.py --config a.yaml", "!set in a file", NULL, NULL},
         {"python m.py fit --config a.yaml --data.batch_size 8", "!effective batch cannot be kept",
          NULL, NULL},
