@@ -124,12 +124,14 @@ static bool holds(const struct raw_line *line, const char *letters)
     return skimmer_holds(line->text, line->length, letters);
 }
 
-/* The same for lines that differ only in their digits. Never 0. */
+/* The same for lines that differ only in their numbers, such as 12 or 0x7f3a. Never 0. */
 static uint32_t shape_of(const char *text)
 {
     uint32_t hash = 0;
-    for (; *text; text++)
-        hash = is_digit(*text) ? hash : hash * 33 + (unsigned char)*text;
+    for (bool in_number = false; *text; text++) {
+        in_number = is_digit(*text) || (in_number && is_lower(*text));
+        hash = in_number ? hash : hash * 33 + (unsigned char)*text;
+    }
     return hash * 0x9e3779b1U | 1;
 }
 

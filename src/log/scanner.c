@@ -5,16 +5,24 @@
 /* Pieces of a long line share this much, so that a message is whole in one of them. */
 enum { PIECE_OVERLAP = 2048, HITS_MAX = 128 };
 
+static size_t count_few_newlines(const char *at, const char *end)
+{
+    size_t count = 0;
+    for (; end - at >= LANES; at += LANES)
+        count += lanes_count(lanes_load(at) == '\n');
+    for (; at < end; at++)
+        count += *at == '\n';
+    return count;
+}
+
 int64_t scanner_count_newlines(const char *bytes, size_t length)
 {
-    size_t chunks = length / SIEVE_CHUNK;
-    size_t count = chunks ? sieve_at(0)->count_newlines(bytes, chunks) : 0;
-    size_t at = chunks * SIEVE_CHUNK;
-    for (; length - at >= LANES; at += LANES)
-        count += lanes_count(lanes_load(bytes + at) == '\n');
-    for (; at < length; at++)
-        count += bytes[at] == '\n';
-    return (int64_t)count;
+    /* Chunks that begin at a line of the cache load faster, which pays for a long text. */
+    size_t head = length < 64 * SIEVE_CHUNK ? 0 : -(uintptr_t)bytes % SIEVE_CHUNK;
+    size_t chunks = (length - head) / SIEVE_CHUNK;
+    return (int64_t)(count_few_newlines(bytes, bytes + head) +
+                     (chunks ? sieve_at(0)->count_newlines(bytes + head, chunks) : 0) +
+                     count_few_newlines(bytes + head + chunks * SIEVE_CHUNK, bytes + length));
 }
 
 static bool is_break(char c)

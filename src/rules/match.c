@@ -14,7 +14,7 @@ enum { FAMILIAR_WINS = 1024 };
 
 /* The first occurrence of each rule's literals. */
 struct hits {
-    struct rules *rules;
+    const struct lookup *lookup;
     const struct subject *subject;
     struct match items[HITS_MAX];
     size_t count;
@@ -23,9 +23,9 @@ struct hits {
 static bool collect(void *context, size_t literal, const char *start)
 {
     struct hits *hits = context;
-    struct rule *rule = hits->rules->owners.items[literal];
+    struct rule *rule = hits->lookup->owners.items[literal];
     size_t at = (size_t)(start - hits->subject->text);
-    size_t end = at + hits->rules->literal_lengths.items[literal];
+    size_t end = at + hits->lookup->lengths.items[literal];
     struct match *hit = hits->items;
     while (hit < hits->items + hits->count && hit->rule != rule)
         hit++;
@@ -181,10 +181,10 @@ static const struct rule *take_context(const struct hits *hits, struct context *
 struct match match_text(struct rules *rules, const struct subject *subject, struct context *context)
 {
     struct hits hits;
-    hits.rules = rules;
+    hits.lookup = subject->kind == SUBJECT_EXCEPTION ? &rules->of_exceptions : &rules->of_lines;
     hits.subject = subject;
     hits.count = 0;
-    prefilter_scan(rules->lookup, subject->text, subject->length, collect, &hits);
+    prefilter_scan(hits.lookup->prefilter, subject->text, subject->length, collect, &hits);
     sort_hits(&hits);
     const struct rule *introduction =
         is_familiar(&hits, context) ? NULL : take_context(&hits, context);

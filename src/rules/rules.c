@@ -47,49 +47,64 @@ static bool holds_trigger(const char *literal)
     return false;
 }
 
-static void build_prefilters(struct rules *rules)
+static struct prefilter *make_scan(const struct rules *rules)
 {
-    VEC(const char *) scanned = {0};
-    VEC(const char *) looked_up = {0};
-    VEC(size_t) scanned_in_any_case = {0};
+    VEC(const char *) literals = {0};
+    VEC(size_t) in_any_case = {0};
     const char *const *lists[] = {syntax_triggers, summary_triggers, figures_triggers,
                                   saving_triggers};
     for (size_t i = 0; i < countof(lists); i++) {
         for (const char *const *trigger = lists[i]; *trigger; trigger++)
-            vec_push(&scanned, *trigger);
+            vec_push(&literals, *trigger);
     }
     vec_each(slot, &rules->all) {
-        struct rule *rule = *slot;
-        rule->index = (size_t)(slot - rules->all.items);
-        if (rule->role == ROLE_PROGRESS)
-            vec_push(&rules->progress, rule);
-        rule->introduces =
-            rule->role == ROLE_CONTEXT && rule->regex.pattern && facts_name_origin(&rule->regex);
+        const struct rule *rule = *slot;
         /* These matter only on a line that something else has already made interesting. */
-        bool passive =
-            rule->only_exception || rule->role == ROLE_CONTEXT || rule->role == ROLE_BENIGN;
+        if (rule->only_exception || rule->role == ROLE_CONTEXT || rule->role == ROLE_BENIGN)
+            continue;
         vec_each(literal, &rule->literals) {
-            vec_push(&looked_up, *literal);
-            vec_push(&rules->owners, rule);
-            vec_push(&rules->literal_lengths, strlen(*literal));
-            if (passive || (holds_trigger(*literal) && !rule->any_case))
-                continue;
             if (rule->any_case)
-                vec_push(&scanned_in_any_case, scanned.count);
-            vec_push(&scanned, *literal);
+                vec_push(&in_any_case, literals.count);
+            if (rule->any_case || !holds_trigger(*literal))
+                vec_push(&literals, *literal);
         }
     }
-    rules->scan = prefilter_new(scanned.items, scanned.count, sieve_at(0));
-    rules->lookup = prefilter_new(looked_up.items, looked_up.count, sieve_at(0));
-    vec_each(index, &scanned_in_any_case)
-        prefilter_ignore_case(rules->scan, *index);
-    for (size_t i = 0; i < rules->owners.count; i++) {
-        if (rules->owners.items[i]->any_case)
-            prefilter_ignore_case(rules->lookup, i);
+    struct prefilter *scan = prefilter_new(literals.items, literals.count, sieve_at(0));
+    vec_each(index, &in_any_case)
+        prefilter_ignore_case(scan, *index);
+    vec_free(&in_any_case);
+    vec_free(&literals);
+    return scan;
+}
+
+static struct lookup make_lookup(const struct rules *rules, bool for_exceptions)
+{
+    struct lookup lookup = {0};
+    VEC(const char *) literals = {0};
+    vec_each(slot, &rules->all) {
+        struct rule *rule = *slot;
+        if (rule->only_exception && rule->role != ROLE_CONTEXT && !for_exceptions)
+            continue;
+        vec_each(literal, &rule->literals) {
+            vec_push(&literals, *literal);
+            vec_push(&lookup.owners, rule);
+            vec_push(&lookup.lengths, strlen(*literal));
+        }
     }
-    vec_free(&scanned_in_any_case);
-    vec_free(&scanned);
-    vec_free(&looked_up);
+    lookup.prefilter = prefilter_new(literals.items, literals.count, sieve_at(0));
+    for (size_t i = 0; i < literals.count; i++) {
+        if (lookup.owners.items[i]->any_case)
+            prefilter_ignore_case(lookup.prefilter, i);
+    }
+    vec_free(&literals);
+    return lookup;
+}
+
+static void lookup_free(struct lookup *lookup)
+{
+    prefilter_free(lookup->prefilter);
+    vec_free(&lookup->owners);
+    vec_free(&lookup->lengths);
 }
 
 static bool load_built_in(struct rules *rules, struct error *error)
@@ -103,13 +118,21 @@ static bool load_built_in(struct rules *rules, struct error *error)
 
 static void finish_loading(struct rules *rules)
 {
-    vec_each(rule, &rules->all) {
-        if ((*rule)->event)
-            vec_push(&rules->events, *rule);
+    vec_each(slot, &rules->all) {
+        struct rule *rule = *slot;
+        rule->index = (size_t)(slot - rules->all.items);
+        rule->introduces =
+            rule->role == ROLE_CONTEXT && rule->regex.pattern && facts_name_origin(&rule->regex);
+        if (rule->role == ROLE_PROGRESS)
+            vec_push(&rules->progress, rule);
+        if (rule->event)
+            vec_push(&rules->events, rule);
     }
     rules->any_exception = rules_event(rules, "any-exception");
     rules->cut_traceback = rules_event(rules, "cut-traceback");
-    build_prefilters(rules);
+    rules->scan = make_scan(rules);
+    rules->of_exceptions = make_lookup(rules, true);
+    rules->of_lines = make_lookup(rules, false);
 }
 
 bool rules_load(struct rules *rules, char *const *folders, struct error *error)
@@ -161,13 +184,12 @@ static void free_one(struct rules *rules)
     vec_each(memory, &rules->blocks)
         free(*memory);
     prefilter_free(rules->scan);
-    prefilter_free(rules->lookup);
+    lookup_free(&rules->of_exceptions);
+    lookup_free(&rules->of_lines);
     vec_free(&rules->causes);
     vec_free(&rules->all);
     vec_free(&rules->progress);
     vec_free(&rules->events);
-    vec_free(&rules->owners);
-    vec_free(&rules->literal_lengths);
     vec_free(&rules->site_trees);
     vec_free(&rules->blocks);
 }

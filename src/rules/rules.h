@@ -116,6 +116,13 @@ struct rule {
     bool introduces; /* it is a context sign whose pattern says who a process is */
 };
 
+/* Finds the literals of some rules in a text. */
+struct lookup {
+    struct prefilter *prefilter;
+    VEC(struct rule *) owners; /* of each literal */
+    VEC(size_t) lengths;
+};
+
 struct rules {
     VEC(struct cause *) causes;
     VEC(struct rule *) all;
@@ -123,10 +130,8 @@ struct rules {
     struct rule *any_exception, *cut_traceback; /* for what no other rule matches */
     /* Finds the lines worth reading. */
     struct prefilter *scan;
-    /* Finds every rule's literals in a text; `owners` gives each literal's rule. */
-    struct prefilter *lookup;
-    VEC(struct rule *) owners;
-    VEC(size_t) literal_lengths;
+    /* Most rules are only for exceptions, so a plain line is searched for far fewer literals. */
+    struct lookup of_exceptions, of_lines;
     VEC(struct tree) site_trees;
     VEC(char *) blocks; /* which hold the causes and rules */
     size_t room;        /* at the start of the last */
