@@ -9,7 +9,7 @@ causes:
           - text: Give WSL more memory in .wslconfig
       - event: computation-raised
         fixes:
-          - text: Try another card; if that works, report this one
+          - text: Try another GPU. If that one works, report this GPU as broken
 
   - id: dist.network
     rules:
@@ -50,7 +50,7 @@ causes:
           - text: Or make the job wait for free memory, with rerail run --wait-for-memory
       - event: no-room-to-compute
         fixes:
-          - text: See who holds the card
+          - text: See which processes use the GPU
             command: nvidia-smi
 
   - id: hardware.ecc

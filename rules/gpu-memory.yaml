@@ -341,7 +341,7 @@ causes:
       loaded a checkpoint or used CUDA before it chose its device, and so put tensors on GPU 0.
     check: Run nvidia-smi on that machine, and see whether another process uses the GPU
     fixes:
-      - text: 'It is rank {other_rank} of this job: call torch.cuda.set_device(local_rank) first, and load checkpoints with map_location="cpu"'
+      - text: 'Call torch.cuda.set_device(local_rank) first, and load checkpoints with map_location="cpu". The other process is rank {other_rank} of this job'
       - text: See what process {other_pid} is
         command: ps -fp {other_pid}
       - text: See which processes use the GPU

@@ -71,12 +71,12 @@ signs:
     confirmed_by: model.device
     note: "{odd_tensor} is on the CPU, and {usual_tensor} is on {usual_device}."
     fixes:
-      - text: This {module_class} is not registered in {unregistered_in}, so .to() did not move it. Keep layers in nn.ModuleList or nn.ModuleDict, and not in a plain list or dict
+      - text: Keep layers in nn.ModuleList or nn.ModuleDict, not in a plain list or dict. This {module_class} is not registered in {unregistered_in}, so .to() did not move it
         when: odd_is_weight
       - text: Move the weights of the module {module} with model.to("{usual_device}"), after you have added every layer
         when: odd_is_weight
         unless: unregistered_in
-      - text: model.to() does not move {odd_tensor}, because it is a plain attribute. Register it with register_buffer()
+      - text: Register {odd_tensor} with register_buffer(). It is a plain attribute now, so model.to() does not move it
         when: odd_is_attribute
       - text: "Move it before this line: {odd_tensor} = {odd_tensor}.to(\"{usual_device}\")"
         when: odd_is_variable

@@ -60,7 +60,7 @@ causes:
       - text: Add workers to the data loader, so that batches are prepared while the model computes
         command: --dataloader_num_workers 4
         when: trainer+loader_workers==0
-      - text: Give the DataLoader workers, as with num_workers=4, so that batches are made while the model computes
+      - text: Add workers to the DataLoader, for example num_workers=4, so that batches are prepared while the model computes
         when: loader_workers==0
         unless: trainer
       - text: Raise the DataLoader's num_workers from {loader_workers} to {double_loader_workers}. The job may use {cpus} CPUs, and each busy worker needs one

@@ -2110,7 +2110,7 @@ causes:
         fixes:
           - text: Set CUDA_HOME to a full CUDA toolkit of PyTorch's version, and put its bin folder first on PATH; conda's nvcc alone has no headers
           - text: If the toolkit has the header, add its folder to the compiler's search path
-            command: export CPATH="$CUDA_HOME/include:$CUDA_HOME/targets/x86_64-linux/include:$CPATH"
+            command: export CPATH="$CUDA_HOME/include:$CUDA_HOME/targets/x86_64-linux/include:$CUDA_HOME/targets/sbsa-linux/include:$CPATH"
         match: "ops.cu:4:10: fatal error: cusparse.h: No such file or directory"
 
   - id: setup.no-nccl

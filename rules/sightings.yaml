@@ -139,7 +139,7 @@ causes:
           - text: If rank 0 has left its loop early, give every rank the same number of batches
       - event: parted-and-went-on
         confidence: certain
-        title: "{odd_ranks} called {operation} while the other ranks went on with their loop"
+        title: "{odd_ranks} called {operation} while the other ranks continued their loop"
         note: *account
         fixes:
           - *same-batches

@@ -10,7 +10,7 @@ causes:
         role: warning
         confidence: certain
         title: the weights hold NaN after optimizer step {own_step}
-        note: The last sound checkpoint is {checkpoint}.
+        note: The last good checkpoint is {checkpoint}.
         keep_general: true
         fixes:
           - text: &go-back Go back to {checkpoint}, and do not use the checkpoints after it

@@ -52,7 +52,7 @@ MISMATCHES = {
     "fewer batches": (
         but(PAST + waiting(BARRIER), PAST + waiting(*STEP), rank=3),
         (3, 21),
-        "rank 3 called barrier while the other ranks went on",
+        "rank 3 called barrier while the other ranks continued",
         "1. Give every rank the same number of batches",
     ),
     "more batches": (

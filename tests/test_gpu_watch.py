@@ -101,7 +101,7 @@ def test_a_neighbor_that_is_a_rank_of_the_job_is_no_reason_to_wait():
         faults.crowded()
     """
     done = run_python(job, "--restarts", 1)
-    assert "It is rank 3 of this job" in words(done.stderr)
+    assert "The other process is rank 3 of this job" in words(done.stderr)
     assert "not restarting, because the GPU's memory is held by one of the job's own" in done.stderr
 
 

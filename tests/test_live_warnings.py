@@ -158,7 +158,7 @@ def test_the_hook_sees_nan_weights_and_a_restart_starts_from_sound_ones():
     done = run_python(job, *RESTARTS, "--checkpoints", "save-*.pt", "--rescue")
     assert (done.returncode, len(events("attempt"))) == (124, 2)
     assert "the weights hold NaN after optimizer step 27" in done.stderr
-    assert "The last sound checkpoint is save-20.pt" in done.stderr
+    assert "The last good checkpoint is save-20.pt" in done.stderr
     assert "the NaN came again at the same step" in done.stderr
     assert not list(Path().glob("rerail-rescue/*/step-*"))
 

@@ -173,7 +173,7 @@ def test_a_warning_is_said_once_with_its_figures_and_a_fix():
         said = finish(job, "told")
     assert (job.returncode, said.count("warning[data.starved]")) == (0, 1)
     assert "A step takes 80 ms, and 60 ms of that is the wait for a batch." in said
-    assert "Fix: Give the DataLoader workers, as with num_workers=4" in said
+    assert "Fix: Add workers to the DataLoader, for example num_workers=4" in said
     assert latest()["warnings"][0]["facts"]["waiting_percent"] == 75
     (split,) = [each["split"] for each in events("process-end") if "split" in each]
     assert (split["loading"], split["computing"]) == pytest.approx((0.06, 0.02))

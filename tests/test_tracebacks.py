@@ -107,6 +107,7 @@ def test_ranks_glued_into_one_line():
         "<frozen importlib._bootstrap>",
         "/tmp/torchinductor_me/ab/cab.py",
         "h5py/h5f.pyx",
+        "pyarrow/error.pxi",
     ],
 )
 def test_the_frame_is_the_innermost_of_the_users_own(library):

@@ -7,8 +7,8 @@ from guard import GPU_JOBS, PYTHON, latest, run
 @pytest.mark.parametrize(
     ("left", "fix"),
     [
-        ("mask", "model.to() does not move self.mask, because it is a plain attribute"),
-        ("layer", "This Linear is not registered in Net"),
+        ("mask", "Register self.mask with register_buffer(). It is a plain attribute"),
+        ("layer", "Keep layers in nn.ModuleList"),
         # Lightning moves the weights to the CPU too, while the error passes.
         ("lightning", 'Move the input of the module net.first with .to("cuda:0")'),
     ],

@@ -203,10 +203,10 @@ TEST(the_rules_say_which_errors_of_torch_mean_what)
     } cases[] = {
         {"RuntimeError: CUDA error: uncorrectable NVLink error detected", "fail hardware.nvlink",
          "nvidia-smi nvlink"},
-        {"RuntimeError: CUDA error: out of memory", "fail gpu-memory.neighbor", "who holds"},
-        {"RuntimeError: CUDA error: unknown error", "fail cuda.context-lost", "another card"},
-        {"RuntimeError: a new error", "fail cuda.context-lost", "another card"},
-        {"a matrix product came out wrong", "fail cuda.context-lost", "another card"},
+        {"RuntimeError: CUDA error: out of memory", "fail gpu-memory.neighbor", "which processes"},
+        {"RuntimeError: CUDA error: unknown error", "fail cuda.context-lost", "another GPU"},
+        {"RuntimeError: a new error", "fail cuda.context-lost", "another GPU"},
+        {"a matrix product came out wrong", "fail cuda.context-lost", "another GPU"},
     };
     for (size_t i = 0; i < countof(cases); i++) {
         AUTO_MACHINE machine = fit_machine();
