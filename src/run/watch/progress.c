@@ -203,10 +203,11 @@ static bool measure(struct look *look)
 #define RISE(look, member) ((look)->now.last_look.member - (look)->before->last_look.member)
 
 /* On an overloaded machine, the time in which it could not get a CPU is not held against it. */
-static bool is_busy(const struct look *look, double cpu_seconds)
+/* Time spent waiting for a CPU is not held against a process. */
+static bool is_busy(const struct look *look, double cpu_seconds, double share)
 {
     double could_run = look->seconds - MAX(RISE(look, queued_seconds), 0);
-    return cpu_seconds >= MAX(BUSY_SECONDS_LEAST, BUSY_SHARE * could_run);
+    return cpu_seconds >= MAX(BUSY_SECONDS_LEAST, share * could_run);
 }
 
 static bool ran(const struct look *look)
@@ -251,7 +252,8 @@ static bool sign_stack_moved(const struct look *look)
 {
     bool new_place = look->now.places.count > look->before->places.count;
     return look->now.place && look->now.place != look->before->place &&
-           (new_place || (is_busy(look, RISE(look, thread_seconds)) && !waits_for_others(look)));
+           (new_place ||
+            (is_busy(look, RISE(look, thread_seconds), BUSY_SHARE) && !waits_for_others(look)));
 }
 
 static bool some_thread_holds_gil(const struct worker *worker)
@@ -268,7 +270,7 @@ static bool some_thread_holds_gil(const struct worker *worker)
 /* Native code is at work. But a wait for a GPU spins too, and so does `while True: pass`. */
 static bool sign_computing(const struct look *look)
 {
-    if (!is_busy(look, RISE(look, process_seconds)) || waits_for_others(look) ||
+    if (!is_busy(look, RISE(look, process_seconds), BUSY_SHARE) || waits_for_others(look) ||
         (look->worker && look->now.last_look.wait == WAIT_SLEEP))
         return false;
     if ((double)RISE(look, page_faults) >= PAGE_FAULTS * MAX(look->seconds, 0.1))
@@ -290,9 +292,9 @@ static bool (*const signs_of_work[])(const struct look *look) = {sign_wait_ended
 static bool is_plainly_working(const struct look *look)
 {
     if (!look->worker)
-        return RISE(look, process_seconds) >= PLAINLY_BUSY_SHARE * look->seconds &&
+        return is_busy(look, RISE(look, process_seconds), PLAINLY_BUSY_SHARE) &&
                sign_computing(look);
-    bool busy_in_python = is_busy(look, RISE(look, process_seconds)) &&
+    bool busy_in_python = is_busy(look, RISE(look, process_seconds), BUSY_SHARE) &&
                           __builtin_popcount(look->now.moves) >= MOVES_OF_LAST_8;
     return busy_in_python || (look->before->advanced && !look->worker->steps);
 }
