@@ -4,8 +4,7 @@ forked_ranks.py RANKS SCRIPT [ARGUMENT]
 forked_ranks.py --dumps FOLDER:RANKS:SCRIPT:ARGUMENT...
 
 The second form runs each job until it stands still or fails. It leaves PyTorch's own dumps in
-FOLDER/pickle and FOLDER/json, and the job's output in FOLDER/job.log. Each rank must print "joined"
-once it is in its process group.
+FOLDER/pickle and FOLDER/json, and the job's output in FOLDER/job.log.
 """
 
 import os
@@ -34,6 +33,9 @@ def dump(folder, rank):
 
 
 def dump_when_asked(folder, rank):
+    while not dist.is_initialized() and not (folder / "dump").exists():
+        time.sleep(POLL_SECONDS)
+    (folder / f"joined-{rank}").touch()
     while not (folder / "dump").exists():
         time.sleep(POLL_SECONDS)
     dump(folder, rank)
@@ -102,9 +104,9 @@ def collect_dumps(folder, size, command):
     for name in ("pickle", "json"):
         (folder / name).mkdir(parents=True)
     living, before, still = start(size, command, folder), None, 0
-    pids, log = list(living), folder / "job.log"
+    pids = list(living)
     # Until then a rank may be asleep between two tries to connect.
-    while len(living) == size and not (log.exists() and log.read_text().count("joined") == size):
+    while len(living) == size and len(list(folder.glob("joined-*"))) < size:
         time.sleep(POLL_SECONDS)
         reap(living)
     while living and still < STILL_LOOKS:
