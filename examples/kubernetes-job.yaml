@@ -31,7 +31,7 @@ spec:
             - run
             - --exit-by-cause
             - --restarts=2
-            - --hang-timeout=20m
+            - --hang-timeout=8m
             - --
             - torchrun
             - --standalone

@@ -17,7 +17,7 @@ processes=${SLURM_GPUS_ON_NODE:-1}
 
 exec rerail run --restarts 3 --requeue -- \
     srun --kill-on-bad-exit=1 \
-    rerail run --hang-timeout "${HANG_TIMEOUT:-20m}" -- \
+    rerail run --hang-timeout "${HANG_TIMEOUT:-8m}" -- \
     torchrun --nnodes "$SLURM_NNODES" --nproc-per-node "$processes" \
     --rdzv-backend c10d --rdzv-id "$SLURM_JOB_ID" --rdzv-endpoint "$head_node:29500" \
     "$@"

@@ -1,1 +1,1 @@
-"""Works out which release of a package added or removed each name. See docs/releases.md."""
+"""Works out which release of a package added or removed each name. See docs/release-table.md."""

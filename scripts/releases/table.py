@@ -1,4 +1,4 @@
-"""The table's file, which src/diagnose/release_table.c reads. docs/releases.md has its form."""
+"""The table's file, which src/diagnose/release_table.c reads. docs/release-table.md has its form."""
 
 from __future__ import annotations
 

@@ -1,4 +1,5 @@
-/* The built-in table of what each release of a package changed. docs/releases.md has its form. */
+/* The built-in table of what each release of a package changed. docs/release-table.md has its form.
+ */
 #pragma once
 
 #include "base/vec.h"

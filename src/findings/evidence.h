@@ -41,7 +41,7 @@ struct evidence {
     /*
      * What a recorded run and its last success were made of, or NULL. Each key may be missing:
      * "command", "variables", "driver", "code", "python", "python_version" and "packages". Their
-     * forms are those of the events in docs/records.md.
+     * forms are those of the events in docs/record-format.md.
      */
     json_t *setup, *last_success;
     /* Of a recorded run's latest attempt, as arrays of events: what probes saw, and who ended. */
