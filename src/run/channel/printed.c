@@ -41,9 +41,15 @@ static void add_range(const struct protocol_output_copy *copy, uint64_t from, ui
     }
 }
 
+/* The text up to this count is then there to read, on AArch64 too. */
+static uint64_t bytes_printed(const struct worker *worker)
+{
+    return worker->copy ? __atomic_load_n(&worker->copy->printed, __ATOMIC_ACQUIRE) : 0;
+}
+
 void printed_take_new(struct worker *worker, struct buf *out)
 {
-    uint64_t printed = worker->copy ? worker->copy->printed : 0;
+    uint64_t printed = bytes_printed(worker);
     if (printed > worker->copy_seen)
         add_range(worker->copy, worker->copy_seen, printed, NEW_BYTES_MAX, out);
     worker->copy_seen = printed;
@@ -75,7 +81,7 @@ void printed_keep_unwritten(struct workers *workers, const struct worker *worker
     uint64_t bytes = unwritten_bytes(worker);
     if (!bytes || workers->unwritten.length > KEPT_MAX)
         return;
-    uint64_t printed = worker->copy->printed;
+    uint64_t printed = bytes_printed(worker);
     add_range(worker->copy, printed - bytes, printed, sizeof worker->copy->text,
               &workers->unwritten);
     workers->unwritten_time = clock_steady();

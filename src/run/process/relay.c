@@ -15,7 +15,9 @@
 #include "probe/process.h"
 #include "run/process/say.h"
 
-enum { BLOCK = 256 * 1024, UNENDED_MAX = 16 * 1024, DRAIN_MAX = 2 << 20, PIPE_BYTES = 64 * 1024 };
+enum { BLOCK = 256 * 1024, UNENDED_MAX = 16 * 1024, DRAIN_MAX = 2 << 20 };
+/* What a pipe holds unless it is resized: 64 KiB, or 1 MiB where pages are of 64 KiB. */
+#define PIPE_BYTES (16 * (size_t)sysconf(_SC_PAGESIZE))
 /* A job that flushes line after line would wake us for each, so then we let the pipe fill a little.
  */
 enum { SMALL_READ = 16 * 1024, SMALL_READS_BEFORE_REST = 64 };
