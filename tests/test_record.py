@@ -9,7 +9,17 @@ import stat
 import subprocess
 from pathlib import Path
 
-from guard import PYTHON, bare, events, latest, read_when_written, run, run_python, started
+from guard import (
+    PYTHON,
+    bare,
+    events,
+    latest,
+    read_when_written,
+    run,
+    run_python,
+    started,
+    until_recorded,
+)
 from support import PATIENCE, RERAIL, rerail, rerail_json, wait_until
 
 CRASH = "print('step 1 loss 0.5')\nimport no_such_module\n"
@@ -142,10 +152,13 @@ def test_a_secret_mistaken_for_the_program_stays_out():
 
 
 def test_samples_and_each_process_end_are_recorded():
-    run_python("""
-        import subprocess, sys, time
-        child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(0.5); raise SystemExit(7)"])
-        time.sleep(2)
+    connected = until_recorded('"event":"process"', lines=2)
+    child = f"import os; os.system({connected!r}); raise SystemExit(7)"
+    run_python(f"""
+        import os, subprocess, sys
+        child = subprocess.Popen([sys.executable, "-c", {child!r}])
+        os.system({until_recorded('"event":"process-end"')!r})
+        os.system({until_recorded('"event":"sample"', lines=2)!r})
     """)
     assert all(sample["job"] > 0 and sample["available"] > 0 for sample in events("sample"))
     assert len(events("sample")) >= 2
