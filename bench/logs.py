@@ -96,14 +96,14 @@ HARMLESS = {
     "[rank{rank}]:W0511 03:10:{second:02}.{number:06} torch/_dynamo/convert_frame.py:{number}] "
     "torch._dynamo hit config.recompile_limit (8)": 15,
     "wandb: WARNING Tried to log to step {number} that is less than the current step": 10,
-    "[W511 03:10:{second:02}.{number:09} socket.cpp:752] [c10d] The client socket has failed to "
-    "connect to [gpu0]:29500 (errno: 97 - Address family not supported by protocol).": 1,
     "gpu{rank}:7000:9000 [0] transport/net_ib.cc:131 NCCL WARN NET/IB : Got async event : "
     "client reregistration": 1,
     "2026-05-11 03:10:{second:02},{number:03} WARNING Retrying (Retry(total=4)) after connection "
     "broken by 'ReadTimeoutError(\"Read timed out.\")': /shards/{number}.tar": 1,
     "E0511 03:10:{second:02}.{number:06} cuda_dnn.cc:8310] Unable to register cuDNN factory: "
     "Attempting to register factory for plugin cuDNN when one has already been registered": 1,
+    "[W511 03:10:{second:02}.{number:09} socket.cpp:697] [c10d] The client socket has failed to "
+    "connect to [gpu0]:29500 (errno: 111 - Connection refused).": 1,
     "[deepspeed] OVERFLOW! Rank {rank} Skipping step. Attempted loss scale: 65536, reducing to "
     "32768": 1,
 }

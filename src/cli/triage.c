@@ -73,7 +73,9 @@ static void read_jobs(struct rules *rules, const struct strings *paths, struct t
     struct work work = {rules, .meter = meter_start()};
     pair_files(paths, &work);
     work.meter.jobs = work.jobs.count;
-    parallel_run(work.jobs.count, parallel_workers(), read_job, &work);
+    /* Standard input may be given twice, and two threads must not share it. */
+    size_t workers = strings_contain(paths, "-") ? 1 : parallel_workers();
+    parallel_run(work.jobs.count, workers, read_job, &work);
     meter_clear(&work.meter);
     vec_each(job, &work.jobs) {
         if (job->trouble) {

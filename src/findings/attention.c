@@ -8,59 +8,53 @@ enum {
     STORM_PAUSE = 4096,
     /* A warning that keeps coming is routine output. */
     WARNINGS_WATCHED = 2,
-    /*
-     * So much is read in full for repeats that end no process. After that they get only a short
-     * look now and then, each a sixteenth of the way so far after the last.
-     */
-    REPEATS_BYTES = 1024 * 1024,
-    LOOK_BYTES = 8 * 1024,
-    LOOK_PARTS = 16,
+    /* So much is read in full between the repeats of warnings, and then that is put off. */
+    REPEATS_BYTES = 256 * 1024,
     /* Where so many lines with a literal have shown no progress, only some more are searched. */
     FRUITLESS_MAX = 512,
     SEARCH_ONE_IN = 64,
 };
 
-static void catch_up(struct attention *attention)
-{
-    if (attention->next_look)
-        skimmer_catch_up(&attention->skipped, attention->scanner->offset);
-    attention->skipped.visit_start = INT64_MAX;
-    attention->next_look = 0;
-}
-
 void attention_start(struct attention *attention)
 {
-    catch_up(attention);
     scanner_watch(attention->scanner, attention->scanner->offset + WATCH_BYTES);
 }
 
-void attention_note_finding(struct attention *attention, const struct finding *seen, int64_t count,
-                            bool is_new)
+bool attention_puts_off(const struct attention *attention)
 {
-    struct scanner *scanner = attention->scanner;
-    int64_t now = scanner->offset;
-    bool routine = !is_new && !finding_is_fatal(seen);
-    if (routine)
-        attention->spent += scanner->watched - attention->watched_before;
-    attention->watched_before = scanner->watched;
-    if (routine && attention->spent > REPEATS_BYTES) {
-        if (now >= attention->next_look)
-            attention->next_look = now + now / LOOK_PARTS;
-        scanner_watch_later(scanner, attention->next_look, attention->next_look + LOOK_BYTES);
-        return;
-    }
-    catch_up(attention);
-    if (count > STORM_REPEATS)
-        scanner_watch_later(scanner, now + STORM_PAUSE, now + STORM_PAUSE + WATCH_BYTES);
-    else if (seen->role != ROLE_WARNING || count <= WARNINGS_WATCHED)
-        scanner_watch(scanner, now + WATCH_BYTES);
+    return attention->spent > REPEATS_BYTES;
 }
 
-void attention_note_traceback(struct attention *attention)
+/* Returns false where too many other warnings repeat. */
+static bool put_off(struct attention *attention, const struct finding *warning)
 {
-    /* A traceback that proves to be new is then followed further, as any finding is. */
-    int64_t bytes = attention->spent > REPEATS_BYTES ? LOOK_BYTES : WATCH_BYTES;
-    scanner_watch(attention->scanner, attention->scanner->offset + bytes);
+    size_t i = 0;
+    while (i < attention->put_off_count && attention->put_off[i].warning != warning)
+        i++;
+    if (i == countof(attention->put_off))
+        return false;
+    attention->put_off_count = MAX(attention->put_off_count, i + 1);
+    attention->put_off[i].warning = warning;
+    attention->put_off[i].until = attention->scanner->offset + WATCH_BYTES;
+    buf_set_length(&attention->put_off[i].text, 0);
+    return true;
+}
+
+void attention_note_finding(struct attention *attention, const struct finding *seen,
+                            const struct finding *finding)
+{
+    struct scanner *scanner = attention->scanner;
+    int64_t count = finding ? finding->count : INT64_MAX;
+    bool repeats = finding && seen->role == ROLE_WARNING && (count > 1 || finding->habitual);
+    attention->spent += repeats ? scanner->watched - attention->watched_before : 0;
+    attention->watched_before = scanner->watched;
+    if (repeats && attention_puts_off(attention) && put_off(attention, finding))
+        return;
+    int64_t resumes = scanner->offset + STORM_PAUSE;
+    if (count > STORM_REPEATS)
+        scanner_watch_later(scanner, resumes, resumes + WATCH_BYTES);
+    else if (seen->role != ROLE_WARNING || count <= WARNINGS_WATCHED)
+        attention_start(attention);
 }
 
 static bool is_watching(const struct attention *attention)
@@ -80,21 +74,59 @@ void attention_note_progress(struct attention *attention)
         attention->fruitless = 0;
 }
 
-void attention_pass(struct attention *attention, const struct raw_lines *lines)
+/* Reads its lines from the offset `from`. Returns the offset up to which all is then read. */
+static int64_t read_put_off(struct attention *attention, struct put_off *put_off, int64_t from)
 {
-    if (attention->next_look)
-        skimmer_pass(&attention->skipped, lines);
+    const char *text = put_off->text.data;
+    const char *end = text + put_off->text.length;
+    for (const char *at = text, *stop; (stop = scanner_line_end(at, end)) < end; at = stop + 1) {
+        struct raw_line line = {at, (size_t)(stop - at), 0, put_off->offset + (at - text)};
+        if (line.offset < from || !line.length)
+            continue;
+        if (!prefilter_find(attention->scanner->prefilter, line.text, line.length))
+            attention->read_late(attention->context, &line);
+        from = line.offset + 1;
+    }
+    buf_set_length(&put_off->text, 0);
+    return from;
 }
 
-bool attention_missed(const struct attention *attention, const struct raw_line *line)
+/* In the order of the log, and each line once. */
+static void catch_up(struct attention *attention)
 {
-    const struct scanner *scanner = attention->scanner;
-    return line->offset >= scanner->watch_until &&
-           !prefilter_find(scanner->prefilter, line->text, line->length);
+    for (int64_t from = 0;;) {
+        struct put_off *first = NULL;
+        for (size_t i = 0; i < attention->put_off_count; i++) {
+            struct put_off *next = &attention->put_off[i];
+            first = next->text.length && (!first || next->offset < first->offset) ? next : first;
+        }
+        if (!first)
+            return;
+        from = read_put_off(attention, first, from);
+    }
+}
+
+void attention_pass(struct attention *attention, const struct raw_lines *lines)
+{
+    if (is_watching(attention)) {
+        catch_up(attention);
+        return;
+    }
+    for (size_t i = 0; i < attention->put_off_count; i++) {
+        struct put_off *put_off = &attention->put_off[i];
+        if (lines->offset >= put_off->until)
+            continue;
+        size_t length = MIN(lines->length, (size_t)(put_off->until - lines->offset));
+        put_off->offset = put_off->text.length ? put_off->offset : lines->offset;
+        buf_add(&put_off->text, lines->text, length);
+        if (lines->offset + (int64_t)lines->length < put_off->until)
+            buf_add_char(&put_off->text, '\n');
+    }
 }
 
 void attention_finish(struct attention *attention)
 {
     catch_up(attention);
-    skimmer_free(&attention->skipped);
+    for (size_t i = 0; i < attention->put_off_count; i++)
+        buf_free(&attention->put_off[i].text);
 }

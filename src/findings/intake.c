@@ -54,9 +54,9 @@ struct intake {
  */
 static struct finding *fold(struct intake *intake, struct finding seen, int64_t sequence)
 {
+    intake->tally.skips_between_warnings = attention_puts_off(&intake->attention);
     struct tallied tallied = tally_add(&intake->tally, seen, sequence);
-    int64_t count = tallied.finding ? tallied.finding->count : INT64_MAX;
-    attention_note_finding(&intake->attention, &seen, count, tallied.is_new);
+    attention_note_finding(&intake->attention, &seen, tallied.finding);
     return tallied.first ? tallied.finding : NULL;
 }
 
@@ -297,7 +297,7 @@ static void on_raw_line(void *context, const struct raw_line *line)
     struct intake *intake = context;
     loss_reader_notice(intake->evidence->open_losses, line);
     if (reader_add(intake->reader, line))
-        attention_note_traceback(&intake->attention);
+        attention_start(&intake->attention);
 }
 
 static void on_raw_lines(void *context, const struct raw_lines *lines)
@@ -308,17 +308,15 @@ static void on_raw_lines(void *context, const struct raw_lines *lines)
 }
 
 /* It comes out of order, so only progress is taken from it. */
-static bool on_skipped_line(void *context, const struct raw_line *line)
+static void on_late_line(void *context, const struct raw_line *line)
 {
     struct intake *intake = context;
-    if (!attention_missed(&intake->attention, line))
-        return false;
     AUTO_BUF text = {0};
     terminal_clean(&text, line->text, line->length);
     struct segment segment = {.place = {ORIGIN_UNKNOWN, line->number, line->offset,
                                         line->offset + (int64_t)line->length}};
     segment.text = skip_spaces(prefix_strip(buf_text(&text), &segment.place.origin));
-    return note_progress(intake, &segment, strlen(segment.text));
+    note_progress(intake, &segment, strlen(segment.text));
 }
 
 struct intake *intake_new(struct evidence *evidence, const struct origin *origin)
@@ -335,8 +333,7 @@ struct intake *intake_new(struct evidence *evidence, const struct origin *origin
                                        .context = intake};
     evidence->open_losses = loss_reader_new(origin, evidence->live, !evidence->has_long_curve);
     intake->reader = reader_new((struct reader_sink){on_line, on_chain, intake}, origin);
-    intake->attention = (struct attention){&intake->scanner,
-                                           .skipped = {.read = on_skipped_line, .context = intake}};
+    intake->attention = (struct attention){&intake->scanner, on_late_line, .context = intake};
     attention_start(&intake->attention);
     return intake;
 }
@@ -408,8 +405,8 @@ void intake_finish(struct intake *intake)
     struct scanner *scanner = &intake->scanner;
     struct timeline *timeline = &intake->tally.timeline;
     scanner_finish(scanner);
-    reader_finish(intake->reader);
     attention_finish(&intake->attention);
+    reader_finish(intake->reader);
     add_loss_findings(intake);
     read_as_pasted_message(intake);
     tally_finish(&intake->tally,

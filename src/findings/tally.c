@@ -28,6 +28,15 @@ static struct finding *find_or_make(struct tally *tally, struct finding *seen)
     return slot ? *slot : NULL;
 }
 
+/* A job that outlived a warning for as long as we looked, and then printed on, did so again. */
+static bool is_presumed_outlived(const struct tally *tally, const struct finding *finding,
+                                 int64_t offset)
+{
+    enum { PAUSE_BYTES = 2048 };
+    return tally->skips_between_warnings && finding->role == ROLE_WARNING && finding->habitual &&
+           offset - finding->last_end > PAUSE_BYTES;
+}
+
 struct tallied tally_add(struct tally *tally, struct finding seen, int64_t sequence)
 {
     struct finding *finding = find_or_make(tally, &seen);
@@ -39,8 +48,8 @@ struct tallied tally_add(struct tally *tally, struct finding seen, int64_t seque
     if (finding_is_fatal(&seen) && !seen.is_exception)
         timeline_add_exit(timeline, &seen.place);
     int64_t offset = seen.place.offset;
-    bool is_new = !finding->count;
-    seen.habitual = finding->count && timeline_outlived(timeline, finding, offset);
+    seen.habitual = finding->count && (timeline_outlived(timeline, finding, offset) ||
+                                       is_presumed_outlived(tally, finding, offset));
     if (seen.habitual || (finding->count && timeline_started_between(timeline, finding, offset)))
         finding_clear(finding);
     bool first = !finding->count;
@@ -59,7 +68,7 @@ struct tallied tally_add(struct tally *tally, struct finding seen, int64_t seque
     if (finding->count == 1 && !finding->ranks.count)
         origin_complete(&finding->place.origin, &seen.place.origin);
     finding_count(finding, &seen.place, sequence);
-    return (struct tallied){finding, is_new, first};
+    return (struct tallied){finding, first};
 }
 
 void tally_add_lasting(struct tally *tally, struct finding whole)

@@ -11,6 +11,7 @@ struct tally {
     size_t source;
     bool logs_in_order;
 
+    bool skips_between_warnings; /* the caller sets this once progress there goes unread */
     struct timeline timeline;
     VEC(struct finding *) findings;
     struct finding *slots[TALLY_SLOTS]; /* the same, by hash */
@@ -18,7 +19,6 @@ struct tally {
 
 struct tallied {
     struct finding *finding; /* NULL where there is no room for another */
-    bool is_new;             /* the log has had none like it */
     bool first; /* the occurrence is now its first, whose details are to be filled in */
 };
 
