@@ -12,6 +12,7 @@ rule_files = files(
   'job.yaml',
   'model.yaml',
   'loss.yaml',
+  'loss-bar.yaml',
   'pace.yaml',
   'setup.yaml',
   'signs.yaml',

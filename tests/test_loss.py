@@ -181,6 +181,13 @@ def restarting(count):
     return [0.05 + 0.5 * (1 + math.cos(math.pi * n / count)) / 2 for n in range(count)]
 
 
+def rich(*rows, epoch=5, step=12, prefix=""):
+    """Lightning's RichProgressBar, whose metrics wrap onto further rows."""
+    head = f"Epoch {epoch}/5  {'━' * 17} {step}/12 0:00:03 • 0:00:00 3.91it/s "
+    leads = [head] + [" " * len(head)] * len(rows)
+    return "".join(f"{prefix}{lead}{row:17}\n" for lead, row in zip(leads, rows))
+
+
 SCALED = "Gradient overflow.  Skipping step, loss scaler 0 reducing loss scale to {}\n"
 RISING = [0.1 * 1.08**n for n in range(100)]
 QUIET = {
@@ -239,6 +246,12 @@ QUIET = {
         json.dumps({"train_loss": 2.0, "train_grad_norm": math.inf, "epoch": n}) + "\n"
         for n in range(90)
     ),
+    "a wrapped bar": FINISHED + rich("v_num: 0.000", "train/loss: 0.520"),
+    "a nan in validation on a wrapped bar": rich("train/loss: 0.520", "val/loss: nan", "acc: nan"),
+    "a name in validation that wraps": rich("v_num: 0.000 val", "loss: nan"),
+    "a wrapped bar before its first step": rich("v_num: 0.000", "loss: nan", step=0),
+    "a bar of a trial that failed before one that did not": rich("loss: nan") + rich("loss: 0.5"),
+    "a setting below a bar": rich("v_num: 0.000") + "loss: nan\n",
     "one slow rank": ranks(falling(90), lambda step, rank: step + 60 * (rank == 3), "[rank{}]: "),
 }
 
@@ -283,6 +296,38 @@ def test_steps_that_are_counted_by_epoch():
     seen = follow(log)
     assert (seen["steps"], seen["curve"]["nan_from"]) == (None, 45)
     assert seen["said"][0]["facts"]["since"] == "step 5 of epoch 3"
+
+
+ENDS_IN_NAN = {
+    "one line": rich("loss: nan"),
+    "wrapped": rich("v_num: 0.000", "train/loss: nan", "val/loss: 0.400"),
+    "wrapped after the name": rich("train_loss_step:", "inf"),
+    "with a prefix": rich("v_num: 0.000", "train/loss: nan", prefix="0: "),
+    "with clocks that wrap": (
+        "Epoch 5/5 ━━━ 12/12 0:00:03 • 3.91it/s train_loss_step:\n"
+        "                    0:00:00            nan\n"
+    ),
+    "after a trial that was healthy": rich("loss: 0.5") + rich("loss: nan"),
+    "after a long log": "loading a file\n" * 90_000 + rich("train_loss_step:", "nan"),
+}
+
+
+@pytest.mark.parametrize("log", ENDS_IN_NAN.values(), ids=ENDS_IN_NAN)
+@pytest.mark.parametrize("after", ["", "saved the results\n"])
+def test_a_bar_that_is_printed_only_at_its_end_does_not_say_when_a_nan_began(log, after):
+    found = warning(FINISHED + log + after, "model.nan")
+    assert found["facts"] == {"seen_at": "step 12 of epoch 5"}
+    assert "since" not in found["title"]
+
+
+def test_a_wrapped_bar_that_is_printed_more_often_does_say_when():
+    def drawn(epoch, step, loss):
+        return rich("v_num: 0.000", f"loss: {loss:.3f}", epoch=epoch, step=step)
+
+    each_epoch = "".join(drawn(n, 12, loss) for n, loss in enumerate([0.9, 0.7, NAN, NAN]))
+    assert warning(each_epoch, "model.nan")["facts"]["since"] == "step 12 of epoch 2"
+    on_terminal = epochs(falling(16) + [NAN] * 30, 12, lambda *at: "\r\x1b[2K" + drawn(*at))
+    assert follow(on_terminal)["said"][0]["facts"]["since"] == "step 5 of epoch 2"
 
 
 def test_trainers_lines_that_waited_in_a_buffer_are_placed_by_their_epoch():

@@ -19,6 +19,7 @@ WITH_LIBRARY = {
     "crash": ("torch.utils.data.dataloader", "_MultiProcessingDataLoaderIter"),
     "kept": ("torch.optim.optimizer", "register_optimizer_step_post_hook"),
     "scaler": ("torch.amp.grad_scaler", "GradScaler"),
+    "bar": ("torch.optim.optimizer", "register_optimizer_step_post_hook"),
     "pace": ("torch.optim.optimizer", "register_optimizer_step_post_hook"),
     "memory": ("torch.optim.optimizer", "register_optimizer_step_post_hook"),
 }

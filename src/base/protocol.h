@@ -41,6 +41,8 @@
  * GPU.
  */
 #define PROTOCOL_PACE "pace"
+/* The "text" of a line with a step and a loss, from a progress bar that does not print them. */
+#define PROTOCOL_LOSS "loss"
 /* "package", "version" */
 #define PROTOCOL_PACKAGE "version"
 /*

@@ -5,7 +5,7 @@ enum { PHASE_READINGS = 3 };
 
 static bool has_risen(const struct point *point)
 {
-    return point->rise.offset != point->first.offset;
+    return point->rise.offset != point->first.offset || point->rise.steps != point->first.steps;
 }
 
 static void join(struct point *point, const struct point *next)

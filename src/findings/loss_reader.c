@@ -31,7 +31,9 @@ static const char *clean(struct loss_reader *reader, const struct raw_line *line
 static void take_reading(struct loss_reader *reader, struct reading *reading)
 {
     const struct figures *figures = &reading->figures;
-    if (figures->loss.known)
+    if (reading->moment.line == LOSS_READER_UNPRINTED)
+        series_add(&reader->series, reading, reader->unprinted, reader->left_out);
+    else if (figures->loss.known)
         series_add(&reader->series, reading, reader->skimmer.read_bytes, reader->skipped);
     else if (reading->moment.position.step >= 0)
         reading->moment.steps = reading->moment.position.step;
@@ -77,6 +79,45 @@ static void note_words(struct loss_reader *reader, const struct figures *figures
         series_may_begin_phase(&reader->series);
 }
 
+static uint64_t series_of(const struct figures *figures)
+{
+    return figures->dictionary ? 0
+                               : figures->name * 31 + (uint64_t)figures->position.total * 2 +
+                                     (figures->position.step < 0);
+}
+
+/* Takes a reading that has its text and figures, and that no other line adds to. */
+static void take_whole(struct loss_reader *reader, struct reading *reading, int64_t line,
+                       int64_t offset)
+{
+    const struct figures *figures = &reading->figures;
+    note_words(reader, figures);
+    if (!figures->loss.known || !figures->position.step)
+        return;
+    reading->moment = (struct moment){figures->position, -1, line, offset};
+    reading->series = series_of(figures);
+    origin_complete(&reading->origin, &reader->origin);
+    take_reading(reader, reading);
+    reader->other_lines = 0;
+}
+
+static void end_rich_bar(struct loss_reader *reader)
+{
+    struct rich_bar *bar = &reader->rich_bar;
+    if (!bar->text.length)
+        return;
+    /* Where the hook has passed on the bar's losses, the bar only repeats the last of them. */
+    if (!reader->unprinted) {
+        struct reading reading = {.figures = figures_read(bar->text.data),
+                                  .text = bar->text.data,
+                                  .origin = bar->origin,
+                                  .closing = !bar->redrawn};
+        reading.figures.bar = true;
+        take_whole(reader, &reading, bar->line, bar->offset);
+    }
+    buf_set_length(&bar->text, 0);
+}
+
 static bool read_loss_line(struct loss_reader *reader, const struct raw_line *line)
 {
     struct reading reading = {0};
@@ -96,10 +137,7 @@ static bool read_loss_line(struct loss_reader *reader, const struct raw_line *li
     if (origin_rank(&reading.origin) < 0)
         reading.origin.rank = figures->rank;
     origin_complete(&reading.origin, &reader->origin);
-    reading.series = figures->dictionary
-                         ? 0
-                         : figures->name * 31 + (uint64_t)figures->position.total * 2 +
-                               (figures->position.step < 0);
+    reading.series = series_of(figures);
     if (figures->dictionary && figures->position.step < 0 && reader->saw_bar) {
         reader->held = reading;
         buf_set_length(&reader->held_text, 0);
@@ -169,15 +207,38 @@ static bool read_other_line(struct loss_reader *reader, const struct raw_line *l
     return true;
 }
 
+/* Returns whether the line is part of such a bar. */
+static bool read_rich_bar(struct loss_reader *reader, const struct raw_line *line)
+{
+    struct rich_bar *bar = &reader->rich_bar;
+    if (!bar->text.length && !(holds(line, "it/") && !is_bar(line) && holds(line, "poc")))
+        return false;
+    struct origin origin;
+    const char *text = clean(reader, line, &origin);
+    if (bar->text.length && rich_bar_extend(bar, buf_text(&reader->line), text))
+        return true;
+    end_rich_bar(reader);
+    if (!rich_bar_begin(bar, buf_text(&reader->line), text))
+        return false;
+    bar->redrawn = memchr(line->text, '\x1b', line->length);
+    bar->line = line->number;
+    bar->offset = line->offset;
+    bar->origin = origin;
+    return true;
+}
+
 static bool read_line(void *context, const struct raw_line *line)
 {
     struct loss_reader *reader = context;
     int64_t skipped = line->offset - reader->skimmer.read_bytes;
     if (skipped != reader->skipped) {
         release_held(reader, NULL);
+        end_rich_bar(reader);
         reader->heading_epoch = -1;
         reader->skipped = skipped;
     }
+    if (read_rich_bar(reader, line))
+        return holds(line, "oss");
     if (holds(line, "oss"))
         return read_loss_line(reader, line);
     if (!is_bar(line))
@@ -231,10 +292,21 @@ void loss_reader_notice(struct loss_reader *reader, const struct raw_line *line)
         skimmer_catch_up(&reader->skimmer, line->offset);
 }
 
+void loss_reader_take_unprinted(struct loss_reader *reader, const char *text, int64_t offset,
+                                int64_t left_out)
+{
+    struct reading reading = {
+        .figures = figures_read(text), .text = text, .origin = ORIGIN_UNKNOWN};
+    reader->unprinted++;
+    reader->left_out += MIN(MAX(left_out, 0), INT32_MAX);
+    take_whole(reader, &reading, LOSS_READER_UNPRINTED, offset);
+}
+
 void loss_reader_finish(struct loss_reader *reader, int64_t length)
 {
     skimmer_catch_up(&reader->skimmer, length);
     release_held(reader, NULL);
+    end_rich_bar(reader);
 }
 
 void loss_reader_free(struct loss_reader *reader)
@@ -247,5 +319,6 @@ void loss_reader_free(struct loss_reader *reader)
     saves_free(&reader->saves);
     buf_free(&reader->line);
     buf_free(&reader->held_text);
+    buf_free(&reader->rich_bar.text);
     free(reader);
 }

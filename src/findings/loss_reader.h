@@ -1,8 +1,11 @@
 /* Reads the losses of one log, from the lines that a skimmer picks. losses.h gives the results. */
 #pragma once
 
+#include "findings/rich_bar.h"
 #include "findings/series.h"
 #include "log/skimmer.h"
+
+enum { LOSS_READER_UNPRINTED = -1 };
 
 struct loss_reader {
     struct skimmer skimmer;
@@ -25,6 +28,8 @@ struct loss_reader {
     bool saw_bar;           /* since the last loss */
     struct reading held;    /* one of Trainer's, until the bar after it gives its step */
     struct buf held_text;
+    struct rich_bar rich_bar;
+    int64_t unprinted, left_out; /* lines that came from the hook, and that a record did not keep */
 };
 
 /*
@@ -34,6 +39,9 @@ struct loss_reader {
 struct loss_reader *loss_reader_new(const struct origin *origin, bool live, bool first);
 /* Takes a line that the scanner delivers, before it is passed to the skimmer. */
 void loss_reader_notice(struct loss_reader *reader, const struct raw_line *line);
+/* As losses_take_unprinted(). The moments of such lines have the line LOSS_READER_UNPRINTED. */
+void loss_reader_take_unprinted(struct loss_reader *reader, const char *text, int64_t offset,
+                                int64_t left_out);
 /* Reads the last lines of a log that is `length` bytes long. */
 void loss_reader_finish(struct loss_reader *reader, int64_t length);
 void loss_reader_free(struct loss_reader *reader);

@@ -33,6 +33,12 @@ static int64_t steps_of_job(const struct moment *latest)
     return latest->steps == at.step && !within_epoch ? at.step : at.global ? at.step : -1;
 }
 
+void losses_take_unprinted(struct evidence *evidence, const char *text, int64_t offset,
+                           int64_t left_out)
+{
+    loss_reader_take_unprinted(evidence->open_losses, text, offset, left_out);
+}
+
 struct losses_latest losses_latest(const struct evidence *evidence)
 {
     const struct loss_reader *reader = current(evidence);
@@ -53,7 +59,8 @@ json_t *losses_curve(const struct evidence *evidence)
     if (!main)
         return NULL;
     const struct streak *nan = &reader->nans.loss;
-    return curve_to_json(&main->curve, nan->count && !nan->doubtful ? &nan->first : NULL);
+    return curve_to_json(&main->curve,
+                         nan->count && !nan->doubtful && !nan->undated ? &nan->first : NULL);
 }
 
 static void put_checkpoint(json_t *facts, const struct loss_reader *reader,
@@ -84,6 +91,11 @@ static struct shown find_nan(const struct loss_reader *reader, bool ended)
     if (!found.event)
         return (struct shown){0};
     const struct streak *streak = found.streak;
+    if (text_equal(found.event, "loss-nan-at-the-end")) {
+        AUTO_FREE char *when = moment_describe(&streak->first);
+        json_t *sighting = json_pack("{ss s{ss}}", "what", found.event, "facts", "seen_at", when);
+        return (struct shown){sighting, streak->first, streak->last, streak->count, streak};
+    }
     json_t *facts = json_object();
     moment_put_onset(facts, &streak->first);
     if (streak->sound.loss.known) {
@@ -139,20 +151,21 @@ json_t *losses_sighting(const struct evidence *evidence, enum losses_warning war
 static struct finding make_finding(const struct evidence *evidence, const struct shown *shown)
 {
     const struct rule *rule = rules_event(evidence->rules, json_get_text(shown->sighting, "what"));
-    const char *text = shown->streak ? shown->streak->text : NULL;
+    int64_t line = MAX(shown->first.line, 0);
+    const char *text = shown->streak && line ? shown->streak->text : NULL;
     struct finding finding = {
         .rule = rule,
         .role = ROLE_WARNING,
-        .place = {shown->streak ? shown->streak->origin : ORIGIN_UNKNOWN, shown->first.line,
-                  shown->first.offset, shown->first.offset},
+        .place = {shown->streak ? shown->streak->origin : ORIGIN_UNKNOWN, line, shown->first.offset,
+                  shown->first.offset},
         .text = text_copy(text),
-        .excerpt = text ? text_format("%lld\t%s\n", (long long)shown->first.line, text) : NULL,
+        .excerpt = text ? text_format("%lld\t%s\n", (long long)line, text) : NULL,
         .facts = json_incref(json_object_get(shown->sighting, "facts")),
     };
     finding_count(&finding, &finding.place, -1);
     finding.count = MAX(shown->readings, LASTING_COUNT);
     finding.last_end = shown->last.offset;
-    finding.last_line = shown->last.line;
+    finding.last_line = MAX(shown->last.line, 0);
     return finding;
 }
 
@@ -173,7 +186,7 @@ void losses_keep_richer(struct evidence *evidence, struct loss_reader *reader)
     if (!reader)
         return;
     evidence->has_long_curve |= reader->series.readings >= CURVE_POINTS;
-    bool richer = kept ? reader->series.readings > kept->series.readings : reader->latest.line > 0;
+    bool richer = kept ? reader->series.readings > kept->series.readings : reader->latest.line != 0;
     loss_reader_free(richer ? evidence->losses : reader);
     evidence->losses = richer ? reader : evidence->losses;
 }
@@ -181,8 +194,8 @@ void losses_keep_richer(struct evidence *evidence, struct loss_reader *reader)
 bool losses_made(const struct finding *finding)
 {
     static const char *const events[] = {
-        "loss-nan",      "loss-nan-after-a-climb", "loss-nan-from-the-start",
-        "gradients-nan", "loss-scale-died",        "loss-diverged"};
+        "loss-nan",        "loss-nan-after-a-climb", "loss-nan-from-the-start", "gradients-nan",
+        "loss-scale-died", "loss-diverged",          "loss-nan-at-the-end"};
     return finding->rule->event && text_index(finding->rule->event, events, countof(events)) >= 0;
 }
 
@@ -194,6 +207,19 @@ static bool has_recovered(const struct loss_reader *reader, const struct finding
     if (!text_equal(sighted->rule->event, "loss-diverged"))
         return nan_watch_is_calm(&reader->nans);
     return main && main->curve.level <= 2 * json_get_number(sighted->facts, "from_loss");
+}
+
+/* The output that a node passed on has only the end of a bar, whose every loss that node has. */
+static bool is_dated_by_another(const struct evidence *evidence, const struct finding *finding)
+{
+    if (!text_equal(finding->rule->event, "loss-nan-at-the-end"))
+        return false;
+    vec_each(other, &evidence->findings.all) {
+        if (losses_made(*other) && (*other)->rule != finding->rule && !(*other)->sighted &&
+            !(*other)->restarted && finding_cause(*other) == finding_cause(finding))
+            return true;
+    }
+    return false;
 }
 
 /* The finding that a log's losses made of this cause; or else the latest such event's; or NULL. */
@@ -211,6 +237,8 @@ static struct finding *find_keeper(const struct evidence *evidence, const struct
 
 static bool is_needless(const struct evidence *evidence, struct finding *finding)
 {
+    if (is_dated_by_another(evidence, finding))
+        return true;
     bool told_by_a_line =
         !finding->rule->event && finding->rule->role == ROLE_WARNING && !finding->is_exception;
     if (!told_by_a_line && !(finding->sighted && losses_made(finding)))
@@ -222,7 +250,7 @@ static bool is_needless(const struct evidence *evidence, struct finding *finding
     }
     /* The supervisor saw the onset, which may be in the part of the output that was not kept. */
     if (keeper && finding->sighted && !keeper->sighted && evidence->losses &&
-        evidence->losses->lost_a_part) {
+        (evidence->losses->lost_a_part || evidence->losses->left_out)) {
         json_auto_t *now = json_incref(json_object_get(keeper->facts, "to_loss"));
         json_object_clear(keeper->facts);
         json_object_update(keeper->facts, finding->facts);

@@ -9,6 +9,13 @@
 #include "findings/evidence.h"
 #include "log/figures.h"
 
+/*
+ * Takes a line that the job would have printed at this offset of the open log, if its progress bar
+ * printed as it goes. So many such lines were `left_out` just before it.
+ */
+void losses_take_unprinted(struct evidence *evidence, const char *text, int64_t offset,
+                           int64_t left_out);
+
 struct losses_latest {
     struct figure loss, grad_norm, loss_scale;
     struct position position; /* as it was printed */

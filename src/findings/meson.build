@@ -14,6 +14,7 @@ findings_sources = files(
   'nan_watch.c',
   'order.c',
   'rank_set.c',
+  'rich_bar.c',
   'roster.c',
   'series.c',
   'tally.c',

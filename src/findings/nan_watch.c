@@ -25,6 +25,15 @@ enum {
 /* A scaler with no minimum halves its scale for ever. Healthy jobs stay far above this. */
 static const double dead_scale = 1e-5;
 
+/* A bar that is left after each epoch does tell in which of them a NaN began. */
+static bool follows(const struct reading *reading, const struct sound *sound)
+{
+    struct position now = reading->moment.position;
+    struct position then = sound->moment.position;
+    return reading->has_history && sound->loss.known &&
+           (now.epoch == then.epoch ? now.step > then.step : now.epoch == then.epoch + 1);
+}
+
 static void extend(struct streak *streak, const struct reading *reading, bool doubtful)
 {
     if (!streak->count) {
@@ -37,6 +46,7 @@ static void extend(struct streak *streak, const struct reading *reading, bool do
         /* A bar is drawn at a new step before it is given that step's loss. */
         if (reading->repeat && streak->earlier.loss.known)
             streak->sound = streak->earlier;
+        streak->undated = reading->closing && !follows(reading, &streak->sound);
     }
     streak->count += !streak->count || !(reading->repeat || reading->behind);
     streak->series = streak->count == 1 || reading->has_history ? reading->series : streak->series;
@@ -46,9 +56,9 @@ static void extend(struct streak *streak, const struct reading *reading, bool do
 static void end(struct streak *streak, const struct reading *reading, struct figure loss)
 {
     /* Another rank may still be finite at the step at which one is not, or be slow to print. */
-    if (reading->behind || (reading->repeat && streak->count))
+    if (!reading->closing && (reading->behind || (reading->repeat && streak->count)))
         return;
-    if (!streak->doubtful && !streak->averaged)
+    if (!streak->doubtful && !streak->averaged && !streak->undated)
         streak->outlived = MAX(streak->outlived, streak->count);
     streak->count = 0;
     streak->earlier = reading->repeat ? streak->earlier : streak->sound;
@@ -68,8 +78,9 @@ static void add_loss(struct nan_watch *watch, const struct reading *reading)
     if (!figures->loss.known)
         return;
     if (zero || !isfinite(figures->loss.value)) {
-        bool doubtful = !reading->has_history && (watch->loss.sound.loss.known || figures->bar ||
-                                                  !(zero || has_position(reading)));
+        bool doubtful =
+            !reading->has_history && !reading->closing &&
+            (watch->loss.sound.loss.known || figures->bar || !(zero || has_position(reading)));
         extend(&watch->loss, reading, doubtful);
         watch->shown_as_zero = zero;
         watch->other_finite = 0;
@@ -165,6 +176,8 @@ struct nan_finding nan_watch_find(const struct nan_watch *watch, bool ended)
 {
     const struct streak *loss = &watch->loss;
     const struct streak *gradients = &watch->gradients;
+    if (loss_is_lost(loss, ended) && loss->undated)
+        return (struct nan_finding){"loss-nan-at-the-end", loss};
     if (loss_is_lost(loss, ended)) {
         /* The gradients go first, and a checkpoint from between the two is no longer sound. */
         int64_t lead = gradients->count - loss->count;

@@ -14,6 +14,7 @@ struct reading {
     bool repeat;      /* another rank or an earlier drawing of the bar has shown this step */
     bool behind;      /* it is of an earlier step than the one before */
     bool has_history; /* this loss has had a finite value */
+    bool closing;     /* it is from a bar that is printed only when it ends */
 };
 
 /* A reading with nothing wrong. */
@@ -31,6 +32,7 @@ struct streak {
     uint64_t series;
     bool averaged;               /* one bad step leaves this loss NaN for the rest of the epoch */
     bool doubtful;               /* it may be a setting, a metric or a bar with no loss yet */
+    bool undated;                /* it may have begun long before the first */
     int64_t outlived;            /* the count of the longest that the job got over */
     struct sound sound, earlier; /* the last before it, and the last of the step before that */
 };

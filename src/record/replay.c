@@ -8,6 +8,7 @@
 #include "diagnose/collectives.h"
 #include "diagnose/stacks.h"
 #include "findings/intake.h"
+#include "findings/losses.h"
 #include "record/flight_events.h"
 #include "record/output.h"
 #include "record/quiet.h"
@@ -17,6 +18,35 @@
 #define each_event(event, index, node, attempt)                                                    \
     json_array_foreach((node)->events, index, event)                                               \
         if (json_get_count(event, "attempt") == (attempt))
+
+/* The losses that a node's progress bar did not print, each with its place in the output. */
+struct unprinted {
+    const json_t *events;
+    int64_t attempt;
+    size_t next;
+};
+
+/* Feeds the bytes that begin at `offset`, and between them the losses that came up to `until`. */
+static void feed_with_losses(struct evidence *evidence, struct unprinted *losses,
+                             const struct buf *bytes, int64_t offset, int64_t until)
+{
+    size_t fed = 0;
+    for (; losses->next < json_array_size(losses->events); losses->next++) {
+        const json_t *event = json_array_get(losses->events, losses->next);
+        const char *text = json_get_text(event, "text");
+        int64_t at = json_get_count(event, "offset");
+        if (!text || at < 0 || !record_event_is(event, "loss") ||
+            json_get_count(event, "attempt") != losses->attempt)
+            continue;
+        if (at > until)
+            break;
+        size_t before = MIN((size_t)MAX(at - offset, (int64_t)fed), bytes->length);
+        evidence_feed(evidence, buf_text(bytes) + fed, before - fed);
+        fed = before;
+        losses_take_unprinted(evidence, text, at, json_get_count(event, "left_out"));
+    }
+    evidence_feed(evidence, buf_text(bytes) + fed, bytes->length - fed);
+}
 
 static void feed_output(struct evidence *evidence, const struct record_node *node, int64_t attempt,
                         bool lead)
@@ -32,6 +62,7 @@ static void feed_output(struct evidence *evidence, const struct record_node *nod
     if (json_get_count(exit, "late_bytes") > 0)
         intake_note_late(evidence->intake, json_get_count(exit, "late_offset"),
                          json_get_count(exit, "late_bytes"));
+    struct unprinted losses = {node->events, attempt, 0};
     vec_each(segment, &segments) {
         if (segment->attempt != attempt)
             continue;
@@ -39,8 +70,10 @@ static void feed_output(struct evidence *evidence, const struct record_node *nod
         /* Not through source_read(): a job may write anything, and a segment may be gone by now. */
         AUTO_BUF bytes = {0};
         file_read(segment->path, (size_t)segment->bytes, &bytes);
-        evidence_feed(evidence, buf_text(&bytes), bytes.length);
+        feed_with_losses(evidence, &losses, &bytes, segment->offset,
+                         segment->offset + (int64_t)bytes.length);
     }
+    feed_with_losses(evidence, &losses, &(struct buf){0}, 0, INT64_MAX);
 }
 
 /*
@@ -205,9 +238,11 @@ static void add_inside(struct evidence *evidence, const struct record *record, i
     }
 }
 
-/* A line of a node's whole output is a line of one of its segments. */
+/* A line of a node's whole output is a line of one of its segments. An unprinted loss has none. */
 static void locate(char **file, int64_t *line, const struct record *record, int64_t attempt)
 {
+    if (!*line)
+        free(steal(*file));
     if (!*file || !record->path || !text_starts(*file, record->path))
         return;
     CLEANUP(output_segments_free) struct output_segments segments = {0};

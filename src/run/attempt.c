@@ -78,6 +78,7 @@ static void begin(struct supervisor *supervisor, int64_t number)
     supervisor->relay.sink = take_output;
     supervisor->relay.context = supervisor;
     workers_begin_attempt(&supervisor->workers);
+    supervisor->workers.bar_losses = (struct bar_losses){.evidence = &supervisor->evidence};
     sampler_begin_attempt(&supervisor->sampler, supervisor->command.items[0], clock_steady());
     stall_begin_attempt(supervisor);
 }
@@ -227,6 +228,7 @@ static void judge(struct supervisor *supervisor, struct survey *survey, struct r
         intake_note_late(supervisor->evidence.intake, supervisor->late_offset,
                          supervisor->late_bytes);
     evidence_close(&supervisor->evidence);
+    bar_losses_flush(&supervisor->workers.bar_losses, &supervisor->journal);
     warning_watch_finish(warnings, attempt->wait_status || attempt->hung);
     attempt->hung |= warnings_stopping(supervisor) != NULL;
     bool failed = attempt->wait_status || attempt->hung;

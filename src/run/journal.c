@@ -48,7 +48,7 @@ void journal_add(struct journal *journal, json_t *event)
 {
     bool routine = record_event_is(event, "process") || record_event_is(event, "process-end") ||
                    record_event_is(event, "probe-dropped");
-    bool sample = record_event_is(event, "sample");
+    bool sample = record_event_is(event, "sample") || record_event_is(event, "loss");
     if (routine && ++journal->routine > ROUTINE_EVENTS_MAX) {
         json_decref(event);
         return;

@@ -6,7 +6,7 @@
 
 struct journal {
     struct recorder recorder;
-    json_t *events; /* without samples, and of earlier attempts only those that decisions need */
+    json_t *events; /* no samples or losses; of earlier attempts only what decisions need */
     int64_t attempt;
     char host[64];
     int64_t error_offset; /* where standard error, if a file, ended when we started */

@@ -1,5 +1,6 @@
 run_sources = files(
   'attempt.c',
+  'channel/bar_losses.c',
   'channel/flight_query.c',
   'channel/imports.c',
   'channel/messages.c',

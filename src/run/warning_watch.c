@@ -128,7 +128,8 @@ static void tell_of_weights_check(struct warning_watch *watch)
 static bool reads_losses(const struct supervisor *supervisor)
 {
     return !supervisor->joined || supervisor->journal.recorder.open ||
-           supervisor->notifier.command || warnings_may_stop(supervisor);
+           supervisor->workers.bar_losses.count || supervisor->notifier.command ||
+           warnings_may_stop(supervisor);
 }
 
 static void check_output(struct warning_watch *watch)

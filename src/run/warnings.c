@@ -141,6 +141,7 @@ static const json_t *record(struct supervisor *supervisor, json_t *sighting, con
     json_object_update_missing(event, sighting);
     json_object_set_new(event, "warning", json_true());
     json_object_set_new(event, "ended", json_boolean(should_stop(supervisor, sighting, cause)));
+    bar_losses_flush(&supervisor->workers.bar_losses, &supervisor->journal);
     journal_add(&supervisor->journal, event);
     /* Whoever is told may ask `rerail explain` at once. */
     supervisor_flush_record(supervisor, SUPERVISOR_RECORD_START_SECONDS);

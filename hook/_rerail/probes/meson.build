@@ -1,5 +1,6 @@
 foreach name : [
   '__init__',
+  'bar',
   'batch',
   'collectives',
   'dump',

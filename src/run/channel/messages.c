@@ -116,6 +116,12 @@ static void take_pace(const struct message *message)
     message->workers->pace_windows += pace_log_take(&message->worker->pace, message->fields);
 }
 
+static void take_loss(const struct message *message)
+{
+    struct workers *workers = message->workers;
+    bar_losses_take(&workers->bar_losses, workers->journal, json_get_text(message->fields, "text"));
+}
+
 static void take_package(const struct message *message)
 {
     json_t *noted = message->workers->noted;
@@ -224,7 +230,7 @@ static const struct {
     {PROTOCOL_FLIGHT, take_flight},       {PROTOCOL_SYNC, take_sync},
     {PROTOCOL_SPILL_READY, take_spill},   {PROTOCOL_SPILL, take_spill},
     {PROTOCOL_SPILL_STEPS, take_spill},   {PROTOCOL_SPILL_REFUSED, take_spill},
-    {PROTOCOL_SPILL_OFF, take_spill},
+    {PROTOCOL_SPILL_OFF, take_spill},     {PROTOCOL_LOSS, take_loss},
 };
 
 void messages_take(struct workers *workers, struct worker *worker, json_t *message, int *lent)

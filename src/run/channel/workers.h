@@ -4,6 +4,7 @@
 #include <poll.h>
 
 #include "probe/python_stacks.h"
+#include "run/channel/bar_losses.h"
 #include "run/channel/spill.h"
 #include "run/journal.h"
 #include "run/process/relay.h"
@@ -66,6 +67,7 @@ struct workers {
     json_t *imports;       /* as channel/imports.h keeps them */
     json_t *report_counts; /* by kind */
     json_t *rank_ends;     /* of the first ranks that did not exit with 0, as events in order */
+    struct bar_losses bar_losses;
     /* What those that died had printed and never written, and when the last of them died. */
     struct buf unwritten;
     double unwritten_time;
