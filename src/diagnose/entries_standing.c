@@ -1,6 +1,7 @@
 /* Entries on whether one `finding` still counts, before any is weighed against another. */
 #include "base/text.h"
 #include "diagnose/precedence.h"
+#include "findings/losses.h"
 
 /* A problem that was reported this often is no passing event. */
 enum { PERSISTENT_COUNT = 3 };
@@ -40,7 +41,7 @@ static bool lasted_to_the_end(const struct matter *matter)
 {
     const struct finding *finding = matter->finding;
     return finding->rule->role == ROLE_WARNING && finding->role == ROLE_WARNING &&
-           finding->count >= PERSISTENT_COUNT && !finding->went_on &&
+           (finding->count >= PERSISTENT_COUNT || losses_made(finding)) && !finding->went_on &&
            (finding->outlived || matter->evidence->ending == ENDING_SUCCESS);
 }
 

@@ -7,11 +7,6 @@
 #include "findings/divergence.h"
 #include "findings/loss_reader.h"
 
-enum {
-    /* The reasoner takes a warning that came this often to have lasted, if nothing followed it. */
-    LASTING_COUNT = 3,
-};
-
 /* A warning, and the lines that show it. */
 struct shown {
     json_t *sighting; /* NULL where there is none */
@@ -163,7 +158,7 @@ static struct finding make_finding(const struct evidence *evidence, const struct
         .facts = json_incref(json_object_get(shown->sighting, "facts")),
     };
     finding_count(&finding, &finding.place, -1);
-    finding.count = MAX(shown->readings, LASTING_COUNT);
+    finding.count = MAX(shown->readings, 1);
     finding.last_end = shown->last.offset;
     finding.last_line = MAX(shown->last.line, 0);
     return finding;
@@ -244,10 +239,8 @@ static bool is_needless(const struct evidence *evidence, struct finding *finding
     if (!told_by_a_line && !(finding->sighted && losses_made(finding)))
         return false;
     struct finding *keeper = find_keeper(evidence, finding_cause(finding));
-    if (keeper == finding) {
-        finding->count = LASTING_COUNT;
+    if (keeper == finding)
         return has_recovered(evidence->losses, finding);
-    }
     /* The supervisor saw the onset, which may be in the part of the output that was not kept. */
     if (keeper && finding->sighted && !keeper->sighted && evidence->losses &&
         (evidence->losses->lost_a_part || evidence->losses->left_out)) {
