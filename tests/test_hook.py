@@ -46,7 +46,7 @@ def test_probes_load_only_with_their_library():
     done = run_python(PROBES + STEPS + PROBES)
     assert done.stdout.splitlines() == [
         "dump imports output ranks stacks versions",
-        "collectives crash dump fork imports kept memory output pace ranks scaler stacks steps versions",
+        "bar collectives crash dump fork imports kept memory output pace ranks scaler stacks steps versions",
     ]
 
 

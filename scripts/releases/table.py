@@ -1,4 +1,4 @@
-"""The table's file, which src/diagnose/release_table.c reads. docs/release-table.md has its form."""
+"""The table's file, which src/diagnose/release_table.c reads. See docs/release-table.md."""
 
 from __future__ import annotations
 

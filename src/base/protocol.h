@@ -50,7 +50,7 @@
  * search "path" is given where that has changed.
  */
 #define PROTOCOL_IMPORT "import"
-/* Something that a probe saw, for the record. docs/records.md has each "kind" and its keys. */
+/* Something that a probe saw, for the record. Each probe has its own "kind" and keys. */
 #define PROTOCOL_REPORT "report"
 /* The "probe" raised an "error" of this type, and no longer runs. */
 #define PROTOCOL_DROPPED "dropped"

@@ -296,7 +296,7 @@ const struct command run_command = {
         (const struct example[]){
             {"Run a job, and learn the cause if it fails", "rerail run -- python train.py"},
             {"A long job that should survive crashes and hangs",
-             "rerail run --name exp1 --restarts 3 --hang-timeout 8m --continue -- python train.py"},
+             "rerail run --name a1 --restarts 3 --hang-timeout 8m --continue -- ./train.sh"},
             {"After you fix a bug, resume from the step that was saved",
              "rerail run --rescue --continue -- python train.py"},
             {"Restart from the job's own checkpoints",

@@ -1,4 +1,4 @@
-/* The names in a run's folder. docs/records.md describes the format. */
+/* The names in a run's folder. docs/record-format.md describes the format. */
 #pragma once
 
 /* Raised only when an older rerail could misread a newer record. */

@@ -17,7 +17,7 @@ struct question status_files_read_question(const char *path);
 /* Raises the counts, and gives the new ones. False leaves errno. */
 bool status_files_ask(const char *path, bool stacks, struct question *question);
 
-/* `stem` is the folder and the node's name. docs/status.md has the keys of a snapshot. */
+/* `stem` is the folder and the node's name. */
 void status_files_write(const char *stem, const char *snapshot, size_t length);
 /* Adds the paths of the snapshots in a run's folder. */
 void status_files_list(const char *path, struct strings *files);
