@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from resource import RUSAGE_CHILDREN, getrusage
 from typing import Any, Callable, Iterable
@@ -82,14 +83,25 @@ def against_one_core(name: str, command: list[str], rounds: int) -> None:
     cores = sorted(os.sched_getaffinity(0))[:2]
     outputs = set()
 
-    def seconds_on(some: list[int]) -> float:
-        start = time.perf_counter()
+    def run_on(some: list[int]) -> None:
         pinned = ["taskset", "-c", ",".join(map(str, some)), *command]
         outputs.add(subprocess.run(pinned, stdout=subprocess.PIPE).stdout)
+
+    def seconds_on(*copies: list[int]) -> float:
+        start = time.perf_counter()
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(run_on, copies))
         return time.perf_counter() - start
 
-    two, one = in_turns(rounds, lambda: seconds_on(cores), lambda: seconds_on(cores[:1]))
-    print(f"  {name:28}{two:6.3f} s against {one:.3f} s: {two / one:.2f}")
+    # The cores of a virtual machine may slow each other. Two separate copies show by how much.
+    two, one, copies = in_turns(
+        rounds,
+        lambda: seconds_on(cores),
+        lambda: seconds_on(cores[:1]),
+        lambda: seconds_on(cores[:1], cores[1:]),
+    )
+    print(f"  {name:28}{two:6.3f} s against {one:.3f} s: {two / one:.2f}", end="")
+    print(f", where the cores allow {copies / 2 / one:.2f}")
     if len(outputs) != 1:
         sys.exit("the output depends on the cores")
 

@@ -74,7 +74,7 @@ def test_a_script_gets_the_same_statuses_and_output(release, subject):
     found = replay(release, RELEASES[release]["scripts"][subject])
     # Each Python draws a traceback with its own number of lines, and the release met 3.11.
     if sys.version_info[:2] != (3, 11):
-        found = [each for each in found if not re.search(r"rerail run .*\.line was ", each)]
+        found = [each for each in found if not re.search(r"(rerail run |home/).*\.line was ", each)]
     assert found == []
 
 

@@ -28,6 +28,14 @@ void assembler_flush(struct assembler *assembler)
     assembler->wrapped_rank = 0;
 }
 
+void assembler_make_blank(struct assembler *assembler)
+{
+    assembler_flush(assembler);
+    assembler->aside_line = assembler->coming_rank = 0;
+    assembler->frame_indent = 0;
+    assembler->frame_mid_line = false;
+}
+
 /* What follows "raise " in the source lines of the last frame, or NULL. */
 static const char *last_raise(const struct buf *stack)
 {

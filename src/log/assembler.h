@@ -48,6 +48,8 @@ enum line_kind assembler_add(struct assembler *assembler, const struct segment *
 bool assembler_is_blank(const struct assembler *assembler);
 /* Delivers what is being assembled. */
 void assembler_flush(struct assembler *assembler);
-/* The same, at the end of the log. */
+/* The same, and forgets all else, to serve another process. */
+void assembler_make_blank(struct assembler *assembler);
+/* Delivers what is left at the end of the log. */
 void assembler_finish(struct assembler *assembler);
 void assembler_free(struct assembler *assembler);

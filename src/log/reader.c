@@ -98,10 +98,13 @@ static void keep_if_used(struct reader *reader, struct stream *stream)
         if (last_use(*slot_of(reader, stream->key, probe)) < last_use(*slot))
             slot = slot_of(reader, stream->key, probe);
     }
-    if (*slot)
-        assembler_flush(&(*slot)->assembler);
-    stream_free(*slot);
-    *slot = steal(reader->blank);
+    reader->blank = *slot;
+    *slot = stream;
+    if (reader->blank) {
+        assembler_make_blank(&reader->blank->assembler);
+        reader->blank->summary.last_line = 0;
+        reader->blank->margin[0] = '\0';
+    }
 }
 
 /* A line that was wrapped has its prefix only on the first part. */

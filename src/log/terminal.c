@@ -38,18 +38,29 @@ static char straight_quote(const char *at)
     return at[2] == '\x98' || at[2] == '\x99' ? '\'' : at[2] == '\x9c' || at[2] == '\x9d' ? '"' : 0;
 }
 
-/* Copies what plainly needs no cleaning, and perhaps some bytes more. Returns its length. */
+/* Whether terminal_clean() may have to change what begins with this byte. */
+static bool may_change(unsigned char byte)
+{
+    return byte < ' ' || byte == '[' || byte == 0xc2 || byte == 0xe2 || byte == 0xef;
+}
+
+/* Copies up to the next place that may need cleaning, and some bytes more. Returns how far it is.
+ */
 static size_t copy_plain(char *write, const char *at, const char *end)
 {
     size_t done = 0;
-    for (; (size_t)(end - at) - done >= LANES; done += LANES) {
+    for (; (size_t)(end - at) - done > LANES; done += LANES) {
         lanes bytes = lanes_load(at + done);
         memcpy(write + done, &bytes, LANES);
-        lanes special = (bytes < ' ') | (bytes == '[');
+        /* The blocks of a progress bar begin as curled quotes do, and differ in the next byte. */
+        lanes quote =
+            (bytes == (signed char)0xe2) & (lanes_load(at + done + 1) == (signed char)0x80);
+        lanes special = ((bytes >= 0) & (bytes < ' ')) | (bytes == '[') | quote |
+                        (bytes == (signed char)0xc2) | (bytes == (signed char)0xef);
         if (lanes_any(special))
             return done + lanes_first(special);
     }
-    for (; at + done < end && (signed char)at[done] >= ' ' && at[done] != '['; done++)
+    for (; at + done < end && !may_change(at[done]); done++)
         write[done] = at[done];
     return done;
 }
@@ -59,9 +70,8 @@ void terminal_clean(struct buf *out, const char *bytes, size_t length)
     buf_set_length(out, 0);
     char *write = buf_reserve(out, length);
     for (const char *at = bytes, *end = bytes + length; at < end;) {
-        size_t skip = 0;
-        if ((signed char)*at >= ' ' && *at != '[') {
-            skip = copy_plain(write, at, end);
+        size_t skip = copy_plain(write, at, end);
+        if (skip) {
             write += skip;
             at += skip;
         } else if (*at == '\x1b') {
