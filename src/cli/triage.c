@@ -1,3 +1,4 @@
+#include <assert.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -42,6 +43,7 @@ static void pair_files(const struct strings *paths, struct work *work)
     vec_each(path, paths) {
         const json_t *partner = json_object_get(awaited, *path);
         if (partner) {
+            assert(work->jobs.items); /* Only a job that was added awaits a partner. */
             work->jobs.items[json_integer_value(partner)].paths[1] = *path;
             json_object_del(awaited, *path);
             continue;

@@ -8,7 +8,7 @@ enum { TORCHRUN_PORT = 29500 };
 
 static bool name_matches(const char *interface, const char *name, bool exact)
 {
-    return exact ? text_equal(interface, name) : text_starts(interface, name);
+    return exact ? strcmp(interface, name) == 0 : text_starts(interface, name);
 }
 
 static bool names_an_interface(const struct machine *machine, const char *name, bool exact)

@@ -105,7 +105,7 @@ static void build_tables(struct prefilter *prefilter)
             buckets_add(&prefilter->buckets, literal->text + literal->anchor, literal->any_case);
             continue;
         }
-        for (uint8_t shift = 0; shift < SIEVE_STRIDE; shift++) {
+        for (int shift = 0; shift < SIEVE_STRIDE; shift++) {
             uint32_t hash = add_window(prefilter, i, literal->anchor + shift, SIEVE_LONG_WINDOW);
             tables->words[sieve_word(hash)] |= sieve_bits(hash);
             prefilter->has_long[second_hash(hash) / 64] |= UINT64_C(1) << second_hash(hash) % 64;
