@@ -8,6 +8,8 @@
 #define AVX2 __attribute__((target("avx2,popcnt")))
 #define AVX512 __attribute__((target("avx512f,avx512bw,avx512vbmi,popcnt")))
 
+enum { WINDOWS_MAX = SIEVE_CHUNKS_MAX * SIEVE_CHUNK / SIEVE_STRIDE };
+
 AVX2 static inline __m256i load(const char *at)
 {
     return _mm256_loadu_si256((const __m256i *)at);
@@ -34,7 +36,7 @@ AVX2 static inline __m256i word_in_every_lane(const struct sieve_tables *tables,
     return _mm256_set1_epi32((int)tables->words[index]);
 }
 
-/* Many processors of this kind gather slowly, and every one loads and blends quickly. */
+/* Many processors gather slowly, and every one loads and blends quickly. */
 AVX2 static inline __m256i look_up(const struct sieve_tables *tables, const uint32_t *indexes)
 {
     __m256i words = word_in_every_lane(tables, indexes[0]);
@@ -82,9 +84,9 @@ AVX2 static inline uint64_t short_avx2(const struct sieve_tables *tables, const 
 AVX2 static size_t sift_avx2(const struct sieve_tables *restrict tables, const char *text,
                              size_t chunks, struct sieve_candidate *restrict out)
 {
-    enum { HALF = SIEVE_CHUNK / 2, MOST = SIEVE_CHUNKS_MAX * SIEVE_CHUNK / SIEVE_STRIDE };
-    _Alignas(HALF) uint32_t hashes[MOST];
-    _Alignas(HALF) uint32_t indexes[MOST];
+    enum { HALF = SIEVE_CHUNK / 2 };
+    _Alignas(HALF) uint32_t hashes[WINDOWS_MAX];
+    _Alignas(HALF) uint32_t indexes[WINDOWS_MAX];
     for (size_t offset = 0; offset < chunks * SIEVE_CHUNK; offset += HALF) {
         __m256i hash = hash_avx2(tables, text + offset);
         _mm256_store_si256((__m256i *)&hashes[offset / SIEVE_STRIDE], hash);
@@ -116,16 +118,17 @@ AVX2 static size_t count_newlines_avx2(const char *text, size_t chunks)
     return count;
 }
 
-AVX512 static inline uint32_t long_avx512(const struct sieve_tables *tables, const char *at)
+AVX512 static inline __m512i hash_avx512(const struct sieve_tables *tables, const char *at)
 {
     __m512i fold = _mm512_set1_epi32((int)SIEVE_FOLD);
     __m512i low = _mm512_or_si512(_mm512_loadu_si512(at), fold);
     __m512i high = _mm512_or_si512(_mm512_loadu_si512(at + 4), fold);
-    __m512i hash =
-        _mm512_add_epi32(_mm512_mullo_epi32(low, _mm512_set1_epi32((int)tables->mix_low)),
-                         _mm512_mullo_epi32(high, _mm512_set1_epi32((int)tables->mix_high)));
-    __m512i words = _mm512_i32gather_epi32(_mm512_srli_epi32(hash, 32 - SIEVE_WORD_BITS),
-                                           tables->words, sizeof *tables->words);
+    return _mm512_add_epi32(_mm512_mullo_epi32(low, _mm512_set1_epi32((int)tables->mix_low)),
+                            _mm512_mullo_epi32(high, _mm512_set1_epi32((int)tables->mix_high)));
+}
+
+AVX512 static inline uint32_t long_avx512(__m512i words, __m512i hash)
+{
     __m512i both =
         _mm512_and_si512(_mm512_rorv_epi32(words, _mm512_srli_epi32(hash, SIEVE_FIRST_BIT)),
                          _mm512_rorv_epi32(words, _mm512_srli_epi32(hash, SIEVE_SECOND_BIT)));
@@ -139,16 +142,45 @@ AVX512 static inline __m512i buckets_avx512(const struct sieve_tables *tables, c
                                    _mm512_loadu_si512(tables->low_six_bits[byte]));
 }
 
+AVX512 static inline uint64_t short_avx512(const struct sieve_tables *tables, const char *at)
+{
+    return _mm512_test_epi8_mask(
+        _mm512_and_si512(buckets_avx512(tables, at, 0), buckets_avx512(tables, at, 1)),
+        _mm512_and_si512(buckets_avx512(tables, at, 2), buckets_avx512(tables, at, 3)));
+}
+
 AVX512 static size_t sift_avx512(const struct sieve_tables *restrict tables, const char *text,
                                  size_t chunks, struct sieve_candidate *restrict out)
 {
+    _Alignas(SIEVE_CHUNK) uint32_t hashes[WINDOWS_MAX];
+    _Alignas(SIEVE_CHUNK) uint32_t indexes[WINDOWS_MAX];
+    for (size_t offset = 0; offset < chunks * SIEVE_CHUNK; offset += SIEVE_CHUNK) {
+        __m512i hash = hash_avx512(tables, text + offset);
+        _mm512_store_si512(&hashes[offset / SIEVE_STRIDE], hash);
+        _mm512_store_si512(&indexes[offset / SIEVE_STRIDE],
+                           _mm512_srli_epi32(hash, 32 - SIEVE_WORD_BITS));
+    }
     struct sieve_candidate *next = out;
     for (size_t offset = 0; offset < chunks * SIEVE_CHUNK; offset += SIEVE_CHUNK) {
-        const char *at = text + offset;
-        uint64_t shorts = _mm512_test_epi8_mask(
-            _mm512_and_si512(buckets_avx512(tables, at, 0), buckets_avx512(tables, at, 1)),
-            _mm512_and_si512(buckets_avx512(tables, at, 2), buckets_avx512(tables, at, 3)));
-        next = sieve_keep(next, offset, long_avx512(tables, at), shorts);
+        size_t first = offset / SIEVE_STRIDE;
+        __m512i words = _mm512_inserti64x4(_mm512_castsi256_si512(look_up(tables, indexes + first)),
+                                           look_up(tables, indexes + first + 8), 1);
+        next = sieve_keep(next, offset, long_avx512(words, _mm512_load_si512(hashes + first)),
+                          short_avx512(tables, text + offset));
+    }
+    return (size_t)(next - out);
+}
+
+AVX512 static size_t sift_by_gathers(const struct sieve_tables *restrict tables, const char *text,
+                                     size_t chunks, struct sieve_candidate *restrict out)
+{
+    struct sieve_candidate *next = out;
+    for (size_t offset = 0; offset < chunks * SIEVE_CHUNK; offset += SIEVE_CHUNK) {
+        __m512i hash = hash_avx512(tables, text + offset);
+        __m512i words = _mm512_i32gather_epi32(_mm512_srli_epi32(hash, 32 - SIEVE_WORD_BITS),
+                                               tables->words, sizeof *tables->words);
+        next =
+            sieve_keep(next, offset, long_avx512(words, hash), short_avx512(tables, text + offset));
     }
     return (size_t)(next - out);
 }
@@ -166,13 +198,16 @@ const struct sieve *sieve_vector_at(size_t index)
 {
     static const struct sieve sieves[] = {
         {"AVX-512", sift_avx512, count_newlines_avx512},
+        {"AVX-512 with gathers", sift_by_gathers, count_newlines_avx512},
         {"AVX2", sift_avx2, count_newlines_avx2},
     };
-    /* BF16 tells Sapphire Rapids and Zen 4 from Ice Lake, whose microcode makes gathers slow. */
-    bool wide = __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512bw") &&
-                __builtin_cpu_supports("avx512bf16");
-    index += !wide;
-    return index < 2 && __builtin_cpu_supports("avx2") ? &sieves[index] : NULL;
+    /* Gathers are slow on Zen and on Ice Lake. BF16 tells Intel's later processors from that. */
+    bool gathers_fast = __builtin_cpu_is("intel") && __builtin_cpu_supports("avx512bf16");
+    if (!__builtin_cpu_supports("avx512vbmi") || !__builtin_cpu_supports("avx512bw"))
+        index += 2;
+    else if (gathers_fast && index < 2)
+        index = 1 - index;
+    return index < 3 && __builtin_cpu_supports("avx2") ? &sieves[index] : NULL;
 }
 
 #endif
