@@ -128,6 +128,7 @@ def time_large_logs(folder: Path, given: Path | None, rounds: int) -> None:
     for name, job in (
         ("300 MB of progress bars", logs.job_of_bars),
         ("300 MB of warnings", logs.job_of_warnings),
+        ("300 MB of plain warnings", logs.job_of_plain_warnings),
         ("300 MB from 512 ranks", logs.cluster_job),
     ):
         check_verdict(explain(logs.write(log, job(300 * logs.MB)))[0])

@@ -86,9 +86,8 @@ def bars(rng: random.Random) -> Iterator[str]:
             yield f"\nstep {step}: val_loss {2 + rng.random() / 4:.4f}\n"
 
 
-# What a healthy job may print again and again, and how often. The second half are lines that a
-# rule knows, or that hold a word such as "Error", so that rerail has to read each of them.
-HARMLESS = {
+# What a healthy job may print again and again, and how often.
+PLAIN_WARNINGS = {
     f"{TORCH}/utils/checkpoint.py:87: UserWarning: pass use_reentrant explicitly\n"
     "{rank:3}:   warnings.warn(": 30,
     "/srv/lm/model.py:{number}: FutureWarning: `torch.cuda.amp.autocast` is deprecated": 20,
@@ -96,6 +95,9 @@ HARMLESS = {
     "[rank{rank}]:W0511 03:10:{second:02}.{number:06} torch/_dynamo/convert_frame.py:{number}] "
     "torch._dynamo hit config.recompile_limit (8)": 15,
     "wandb: WARNING Tried to log to step {number} that is less than the current step": 10,
+}
+# These are known to a rule, or hold a word such as "Error", so rerail has to read each of them.
+ALARMING_WARNINGS = {
     "gpu{rank}:7000:9000 [0] transport/net_ib.cc:131 NCCL WARN NET/IB : Got async event : "
     "client reregistration": 1,
     "2026-05-11 03:10:{second:02},{number:03} WARNING Retrying (Retry(total=4)) after connection "
@@ -109,8 +111,8 @@ HARMLESS = {
 }
 
 
-def warnings(rng: random.Random) -> Iterator[str]:
-    forms, weights = list(HARMLESS), list(HARMLESS.values())
+def warnings(rng: random.Random, kinds: dict[str, int]) -> Iterator[str]:
+    forms, weights = list(kinds), list(kinds.values())
     for step in itertools.count(1):
         for form in rng.choices(forms, weights, k=9):
             rank = rng.randrange(RANKS)
@@ -133,7 +135,12 @@ def job_of_bars(size: float) -> Iterator[bytes]:
 
 
 def job_of_warnings(size: float) -> Iterator[bytes]:
-    return ending_in_a_crash(warnings(random.Random(7)), size)
+    kinds = {**PLAIN_WARNINGS, **ALARMING_WARNINGS}
+    return ending_in_a_crash(warnings(random.Random(7), kinds), size)
+
+
+def job_of_plain_warnings(size: float) -> Iterator[bytes]:
+    return ending_in_a_crash(warnings(random.Random(7), PLAIN_WARNINGS), size)
 
 
 def newlines(size: float) -> Iterator[bytes]:
