@@ -280,31 +280,23 @@ def test_ctrl_c_stops_a_shell_loop(terminal):
     assert latest()["cause"]["id"] == "job.cancelled"
 
 
-def test_ctrl_z_and_fg_work(terminal):
-    script(
-        "import os\nopen('pid', 'w').write(str(os.getpid()))\nprint('begun')\nprint(input().upper())\n"
-    )
-    terminal.type(f"{RERAIL} run -- {PYTHON} job.py\n")
-    terminal.expect("begun")
-    terminal.type("\x1a")
-    terminal.expect("Stopped")
-    wait_until(lambda: ") T " in Path(f"/proc/{read_when_written('pid')}/stat").read_text())
-    terminal.type("fg\n")
-    terminal.expect("job.py")
-    terminal.type("again\n")
-    terminal.expect("AGAIN")
-    terminal.type("echo status $?\n")
-    assert terminal.expect(r"status \d+").endswith("status 0")
-
-
-def test_a_job_that_starts_its_own_group_keeps_the_terminal(terminal):
-    script("print('begun')\nprint(input().upper())\nprint(input().upper())\n")
-    terminal.type(f"{RERAIL} run -- timeout 600 {PYTHON} job.py\n")
-    terminal.expect("begun")
+@pytest.mark.parametrize("wrapper", ["", "timeout 600"], ids=["plain", "in a group of its own"])
+def test_the_job_reads_the_terminal_before_ctrl_z_and_after_fg(terminal, wrapper):
+    script("""
+        import os
+        print("begun", os.getpid(), "now")
+        print(input().upper())
+        print(input().upper())
+    """)
+    terminal.type(f"{RERAIL} run -- {wrapper} {PYTHON} job.py\n")
+    pid = terminal.expect(r"begun \d+ now").split()[-2]
     terminal.type("first\n")
     terminal.expect("FIRST")
     terminal.type("\x1a")
     terminal.expect("Stopped")
+    terminal.expect("ready> ")
+    # Until the job has stopped too, its read can take what is typed for the shell.
+    wait_until(lambda: ") T " in Path(f"/proc/{pid}/stat").read_text())
     terminal.type("fg\n")
     terminal.expect("job.py")
     terminal.type("second\n")
