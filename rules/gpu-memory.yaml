@@ -226,7 +226,8 @@ causes:
     links:
       - https://github.com/pytorch/pytorch/blob/main/c10/cuda/CUDACachingAllocator.cpp
     rules:
-      - text: [CUDA out of memory. Tried, HIP out of memory. Tried, XPU out of memory. Tried, NPU out of memory. Tried, would exceed allowed memory]
+      - text: &allocator-errors [CUDA out of memory. Tried, HIP out of memory. Tried, XPU out of memory. Tried, NPU out of memory. Tried, would exceed allowed memory]
+        unless: '\d \w+ allowed;'
         confidence: certain
         specificity: 5
         title: the job's own tensors do not fit in the GPU's {total_bytes}
@@ -237,6 +238,13 @@ causes:
           - "RuntimeError: CUDA out of memory. Tried to allocate 1.10 GiB (GPU 2; 15.78 GiB total capacity; 13.70 GiB already allocated; 401.75 MiB free; 14.02 GiB reserved in total by PyTorch)"
           - "torch.OutOfMemoryError: HIP out of memory. Tried to allocate 2.00 GiB. GPU 0 has a total capacity of 63.98 GiB of which 1.21 GiB is free. Of the allocated memory 60.11 GiB is allocated by PyTorch, and 1.80 GiB is reserved by PyTorch but unallocated."
           - "torch.cuda.OutOfMemoryError: Allocation on device 0 would exceed allowed memory. (out of memory)"
+      - text: *allocator-errors
+        regex: '\d \w+ allowed;'
+        confidence: certain
+        specificity: 5
+        title: the job's own tensors do not fit in the {allowed_bytes} that it may use
+        candidates: *no-figures
+        match: "RuntimeError: CUDA out of memory. Tried to allocate 64.00 MiB (GPU 0; 15.78 GiB total capacity; 3.90 GiB already allocated; 10.75 GiB free; 3.94 GiB allowed; 3.91 GiB reserved in total by PyTorch)"
       - text: [CUDA out of memory, HIP out of memory, MPS backend out of memory, cuda.OutOfMemoryError, torch.OutOfMemoryError]
         unless: '(?i)\b(?:if|avoid|prevent|may|might|could|case of)\b[^.]*out of memory|except |raise '
         specificity: 4

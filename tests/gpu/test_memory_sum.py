@@ -1,5 +1,7 @@
 """What holds the memory, against sums that are known in advance. A layer has 16 MiB of weights."""
 
+import re
+
 import pytest
 from gpu.memory_cases import MIB, SIZED, advises_smaller_batch, parts, run_cases, verdict_on
 from guard import latest, run, words
@@ -31,6 +33,7 @@ def test_state_that_is_still_to_come_is_counted_and_shrink_does_not_try(note):
     assert parts(verdict) == ("forward", 320, 0, 0)
     assert facts["other_bytes"] == pytest.approx(facts["allocated_bytes"] - 320 * MIB, rel=0.01)
     assert (facts["fixed_bytes"], facts["no_batch_fits"]) == (4 * 320 * MIB, True)
+    assert re.search(r"do not fit in the \S+ [MG]iB that it may use", words(done.stderr))
     assert "640.00 MiB of AdamW state (not allocated yet)" in words(done.stderr)
     assert (facts["with_8bit_optimizer_bytes"], facts["shards"]) == (2.5 * 320 * MIB, 4)
     assert ["8 bits" in fix["text"] for fix in verdict["fixes"][:2]] == [True, False]
