@@ -21,6 +21,7 @@ ORDER = [
     "test_founding_crashes",
     "test_readings",
     "test_kernel_errors",
+    "test_flight_recorder",
     "test_memory_errors",
     "test_rescue",
     "test_memory_sum",
